@@ -1,0 +1,3 @@
+from simkit.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""A function for each command, and the results that they return."""

@@ -1,0 +1,120 @@
+"""`simkit.compare`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from simkit import limits
+from simkit.api.result import Result, Work, crew_for, known, unless_interrupted
+from simkit.api.run import RunResult
+from simkit.engine.estimates import Estimate
+from simkit.errors import InputError
+from simkit.models.base import Model
+from simkit.present import compare as view
+from simkit.present.data import Record
+from simkit.present.document import Document
+from simkit.present.wording import title_of
+from simkit.scenario.loading import Scenario, load, variants_of, with_changes
+from simkit.studies import compare as study
+from simkit.studies import grid
+from simkit.studies.trials import Sample
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+class CompareResult(Result):
+    index = ("variant", "outcome")
+
+    def __init__(self, comparison: study.Comparison) -> None:
+        self.comparison = comparison
+        self.trials, self.seed = comparison.baseline.trials, comparison.baseline.seed
+        self.variants = {label: RunResult(run) for label, run in comparison.runs.items()}
+
+    def difference(self, label: str, outcome: str) -> Estimate:
+        """A variant's mean minus the baseline's, with the interval of the paired trials."""
+        contrast = self.comparison.against_baseline[known("variant", label, self.comparison.against_baseline)]
+        return contrast.difference(known("outcome", outcome, contrast.gaps.differences))
+
+    def plot(self, outcome: str | None = None, ax: "Axes | None" = None) -> "Axes":
+        """One outcome in every variant; by default the first ending."""
+        from simkit.present.plots import outcomes, style
+
+        names = list(dict.fromkeys(name for run in self.comparison.runs.values() for name in run.ledger.outcomes))
+        return outcomes.compared(style.axes_or_new(ax), self.comparison, known("outcome", outcome or names[0], names))
+
+    def figure(self) -> "Figure":
+        from simkit.present.plots import outcomes, style
+
+        return style.figure_of(title_of(self.comparison.baseline.model), outcomes.comparison_panels(self.comparison))
+
+    def document(self) -> Document:
+        return view.document(self.comparison)
+
+    def to_dict(self) -> Record:
+        return view.plain(self.comparison)
+
+    def records(self) -> list[Record]:
+        return view.records(self.comparison)
+
+    def provenance(self) -> Record:
+        return {"trials": self.trials, "seed": self.seed}
+
+
+def compare(
+    scenarios: Scenario | Sequence[Scenario] | Mapping[str, Scenario],
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    trials: int | str | None = None,
+    seed: int | None = None,
+    **work: Unpack[Work],
+) -> CompareResult:
+    """What does a change do? The first variant is the baseline, and all meet the same dice.
+
+    The variants are the combinations in `vary`; or several scenarios, in a list or by label; or else the one
+    scenario and its own `variants`.
+    """
+    models = variants_to_compare(labelled(scenarios), vary or {})
+    played = study.compare(models, Sample.for_models(list(models.values()), trials, seed), crew_for(work))
+    return unless_interrupted(CompareResult(played), played.interrupted)
+
+
+def labelled(
+    scenarios: Scenario | Sequence[Scenario] | Mapping[str, Scenario], changes: Mapping[str, Any] | None = None
+) -> dict[str, Model]:
+    if isinstance(scenarios, Mapping) and "model" not in scenarios:
+        return {str(label): load(scenario, changes) for label, scenario in scenarios.items()}
+    listed = [scenarios] if isinstance(scenarios, Model | Path | str | Mapping) else list(scenarios)
+    models = [load(scenario, changes) for scenario in listed]
+    labels = [
+        Path(each).stem if isinstance(each, str | Path) else title_of(model)
+        for each, model in zip(listed, models, strict=True)
+    ]
+    return _distinct(list(zip(labels, models, strict=True)))
+
+
+def variants_to_compare(models: dict[str, Model], vary: Mapping[str, Iterable[Any]]) -> dict[str, Model]:
+    if vary:
+        points = grid.combinations(vary, limits.VARIANTS // max(len(models), 1))
+        pairs = [
+            (f"{label}, " * (len(models) > 1) + grid.label(changes), with_changes(model, changes))
+            for label, model in models.items()
+            for changes in points
+        ]
+        models = _distinct(pairs)
+    elif len(models) == 1:
+        (model,) = models.values()
+        # A first variant that changes nothing is the user's name for the baseline.
+        named_baseline = next(iter(model.variants.values()), None) == {}
+        models = _distinct([("baseline", model)] * (not named_baseline) + list(variants_of(model).items()))
+    if not 2 <= len(models) <= limits.VARIANTS:
+        raise InputError(
+            f"a comparison needs from 2 to {limits.VARIANTS} variants: vary a key, as in --vary momentum=none,simple; "
+            "or name several scenarios; or give the scenario variants"
+        )
+    return models
+
+
+def _distinct(pairs: Sequence[tuple[str, Model]]) -> dict[str, Model]:
+    labels = [label for label, _ in pairs]
+    return {label + f" ({place})" * (labels.count(label) > 1): model for place, (label, model) in enumerate(pairs, 1)}

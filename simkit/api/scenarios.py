@@ -1,0 +1,68 @@
+"""Looking at scenarios without playing them: `simkit.show` and `simkit.examples`."""
+
+from pathlib import Path
+
+from simkit import files
+from simkit.api.result import Result
+from simkit.errors import InputError
+from simkit.models.base import Model
+from simkit.present import scenario as view
+from simkit.present.data import Record
+from simkit.present.document import Document, Paragraph, Table
+from simkit.scenario.examples import example_file, example_files
+from simkit.scenario.formats import read_document
+from simkit.scenario.loading import Scenario, load
+
+
+class ShowResult(Result):
+    index = ("key",)
+
+    def __init__(self, scenario: Model) -> None:
+        self.scenario = scenario
+
+    def document(self) -> Document:
+        return view.document(self.scenario)
+
+    def to_dict(self) -> Record:
+        return self.scenario.filled_in()
+
+    def records(self) -> list[Record]:
+        return view.records(self.scenario)
+
+
+class ExamplesResult(Result):
+    index = ("name",)
+
+    def document(self) -> Document:
+        hint = "Play one with `simkit run NAME`, read it with `simkit examples NAME`, or add `--out FILE` to copy it."
+        return [Table.of_words("Examples", self.records()), Paragraph(hint, aside=True)]
+
+    def to_dict(self) -> Record:
+        return {"examples": self.records()}
+
+    def records(self) -> list[Record]:
+        documents = {name: read_document(path) for name, path in example_files().items()}
+        rows = [{"name": name, "model": keys["model"], "title": keys["title"]} for name, keys in documents.items()]
+        return sorted(rows, key=lambda row: row["model"])
+
+
+def show(scenario: Scenario) -> ShowResult:
+    """The stat blocks, tactics and defaults as they will be played."""
+    return ShowResult(load(scenario))
+
+
+def examples() -> ExamplesResult:
+    """The bundled scenarios. Each one's name can stand wherever a file's can."""
+    return ExamplesResult()
+
+
+def example_text(name: str) -> str:
+    return example_file(name).read_text(encoding="utf-8")
+
+
+def write_new(path: Path, text: str) -> None:
+    """Starts a file for the user to edit. One that is there already may hold their work, so it is left alone."""
+    if path.exists():
+        raise InputError("this exists already. Choose another name", source=str(path))
+    with files.replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")

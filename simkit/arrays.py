@@ -1,0 +1,116 @@
+"""The few numpy tricks that make rules fast, under names that keep rules readable.
+
+Trials lie along the last axis, and creatures along the first. Arithmetic on small integers is tens of times cheaper
+than `np.where`, boolean indexing or `np.maximum` with a scalar, so these helpers are built from arithmetic.
+"""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from simkit.errors import InputError
+
+Array: TypeAlias = NDArray[Any]
+Ints: TypeAlias = NDArray[Any]
+Mask: TypeAlias = NDArray[Any]
+IntType: TypeAlias = type[np.signedinteger[Any]]
+
+_INT_TYPES: dict[IntType, int] = {np.int8: 2**7 - 1, np.int16: 2**15 - 1, np.int32: 2**31 - 1, np.int64: 2**63 - 1}
+# Past this many changes along a table, one `take` beats a comparison for each.
+_MOST_COMPARISONS = 8
+
+
+def int_type(*bounds: int) -> IntType:
+    """The narrowest integer type that holds every bound, and its negative."""
+    largest = max(abs(int(bound)) for bound in bounds)
+    for dtype, holds in _INT_TYPES.items():
+        if largest <= holds:
+            return dtype
+    raise InputError(f"a total could reach {largest:.3g}, past the limit of {_INT_TYPES[np.int64]:.3g}")
+
+
+def column(values: Iterable[Any], dtype: type | None = None) -> Array:
+    """One value for each creature, shaped to broadcast over trials."""
+    return np.array(list(values), dtype=dtype).reshape(-1, 1)
+
+
+def for_each_trial(values: Iterable[Any], trials: int, dtype: type) -> Array:
+    """A [creature, trial] array that starts with one value for each creature."""
+    return np.repeat(column(values, dtype), trials, axis=1)
+
+
+def ones(mask: Mask) -> Ints:
+    """A mask as 0 and 1, without a copy."""
+    return mask.view(np.int8)
+
+
+def count(mask: Mask) -> Ints:
+    """For how many creatures the mask holds, in each trial."""
+    return np.add.reduce(ones(mask), axis=0, dtype=int_type(len(mask)))
+
+
+def choose(mask: Mask, if_true: Ints | int, if_false: Ints | int) -> Ints:
+    """`np.where` for integers. A plain number must fit the type of the array beside it."""
+    if if_true is if_false and isinstance(if_true, np.ndarray):
+        return if_true
+    if isinstance(if_true, int) and isinstance(if_false, int):
+        if_true = np.array([if_true], int_type(if_true, if_false))
+    return if_false + (if_true - if_false) * ones(mask)
+
+
+def at_least(values: Ints, floor: int) -> Ints:
+    return np.maximum(values, np.full(values.shape[-1:], floor, values.dtype))
+
+
+def at_most(values: Ints, ceiling: int) -> Ints:
+    return np.minimum(values, np.full(values.shape[-1:], ceiling, values.dtype))
+
+
+def between(values: Ints, floor: int, ceiling: int) -> Ints:
+    return at_most(at_least(values, floor), ceiling)
+
+
+def first_of(mask: Mask) -> Mask:
+    """In each trial, only the earliest creature for which the mask holds."""
+    first, taken = mask.copy(), np.zeros(mask.shape[1:], bool)
+    for row in first:
+        row &= ~taken
+        taken |= row
+    return first
+
+
+class Table:
+    """Values by index, the same for all creatures ([index]) or each creature's own ([creature, index])."""
+
+    def __init__(self, values: ArrayLike) -> None:
+        self.values: Array = np.asarray(values)
+        if self.values.dtype.kind == "i":
+            self.values = self.values.astype(int_type(self.values.min(initial=0), self.values.max(initial=0)))
+        by_index = np.atleast_2d(self.values)
+        self._changes = (np.flatnonzero((by_index[:, 1:] != by_index[:, :-1]).any(axis=0)) + 1).tolist()
+
+    @property
+    def is_constant(self) -> bool:
+        return not self._changes
+
+    def at(self, index: Ints) -> Array:
+        """The value at each index. A constant table answers with one column, which broadcasts."""
+        if self.is_constant:
+            return self.values[..., :1]
+        if self.values.dtype.kind in "ib" and len(self._changes) <= _MOST_COMPARISONS:
+            return self._by_comparisons(index)
+        if self.values.ndim == 1:
+            return self.values.take(index, mode="clip")
+        rows = np.broadcast_to(index, (len(self.values), index.shape[-1]))
+        return np.stack([values.take(row, mode="clip") for values, row in zip(self.values, rows, strict=True)])
+
+    def _by_comparisons(self, index: Ints) -> Array:
+        values = ones(self.values) if self.values.dtype == bool else self.values
+        found = values[..., :1]
+        for change in self._changes:
+            found = found + ones(index >= change) * (
+                values[..., change : change + 1] - values[..., change - 1 : change]
+            )
+        return found.view(self.values.dtype)

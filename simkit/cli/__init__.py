@@ -1,0 +1,1 @@
+"""Flags to calls. Commands import what they need as they run, so that `--help` is quick."""

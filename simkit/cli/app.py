@@ -1,0 +1,57 @@
+"""The `simkit` command."""
+
+import io
+import runpy
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+from simkit.cli import playing, scenarios
+from simkit.cli.output import tell
+from simkit.errors import InputError, NothingFound, WorkerError
+from simkit.version import __version__
+
+_BAD_INPUT, _NO_ANSWER = 2, 1
+
+app = Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for module in (playing, scenarios):
+    app.add_typer(module.commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"simkit {__version__}")
+        raise Exit
+
+
+@app.callback()
+def simkit(
+    models: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE.py", exists=True, dir_okay=False, help="Runs a Python file that defines your own models."),
+    ] = None,
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """What your tabletop rules and encounters really do. Start with `simkit examples`."""
+    for path in models or ():
+        runpy.run_path(str(path))
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="simkit")
+    except (InputError, NothingFound, WorkerError) as error:
+        tell(f"simkit: {error}")
+        sys.exit(_BAD_INPUT if isinstance(error, InputError) else _NO_ANSWER)

@@ -1,0 +1,72 @@
+"""Runs a study under a progress bar and prints its result."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import typer
+
+from simkit.cli.options import Format
+from simkit.cli.progress import progress_bar
+
+if TYPE_CHECKING:
+    from simkit.api.result import Result, Work
+    from simkit.models.base import Model
+    from simkit.scenario.loading import Scenario
+
+R = TypeVar("R", bound="Result")
+
+INTERRUPTED = 130
+
+
+def loaded(scenario: "Scenario", settings: list[str] | None) -> "Model":
+    from simkit.scenario import loading, values
+
+    return loading.load(scenario, values.settings(settings or ()))
+
+
+def answer(study: Callable[["Work"], R], workers: int | None, output_format: Format, plot: Path | None = None) -> R:
+    from simkit.api.result import Interrupted, check_plot_name
+
+    if plot:
+        check_plot_name(plot)
+    try:
+        with progress_bar() as progress:
+            result = study({"workers": workers, "progress": progress})
+    except Interrupted as interruption:
+        print_result(interruption.result, output_format)
+        tell("Interrupted: the result is from the trials that had finished.")
+        raise typer.Exit(INTERRUPTED) from None
+    except KeyboardInterrupt:
+        tell("Interrupted before any trial had finished.")
+        raise typer.Exit(INTERRUPTED) from None
+    print_result(result, output_format)
+    if plot:
+        result.save_plot(plot)
+        tell(f"Saved the plot as {plot}")
+    return result
+
+
+def print_result(result: "Result", output_format: Format) -> None:
+    from simkit.present import data, markup
+
+    match output_format:
+        case Format.JSON:
+            sys.stdout.write(data.as_json(result.to_dict()))
+        case Format.CSV:
+            sys.stdout.write(data.as_csv([record | result.provenance() for record in result.records()]))
+        case Format.MARKDOWN:
+            sys.stdout.write(markup.as_markdown(result.document()))
+        case Format.TABLE:
+            from simkit.present import terminal
+
+            terminal.write(result.document(), sys.stdout)
+    sys.stdout.flush()
+
+
+def tell(message: str) -> None:
+    """Whatever is not the result goes to standard error."""
+    from simkit.present.document import printable
+
+    print(printable(message), file=sys.stderr)

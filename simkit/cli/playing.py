@@ -1,0 +1,114 @@
+"""The commands that play scenarios."""
+
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import simkit
+from simkit import limits
+from simkit.cli.options import (
+    Format,
+    OutputFormat,
+    Plot,
+    ScenarioName,
+    ScenarioNames,
+    Seed,
+    Settings,
+    Trials,
+    Vary,
+    Where,
+    Workers,
+)
+from simkit.cli.output import answer, loaded
+
+commands = Typer()
+
+
+@commands.command()
+def run(
+    scenario: ScenarioName,
+    where: Where = None,
+    trials: Trials = None,
+    seed: Seed = None,
+    settings: Settings = None,
+    workers: Workers = None,
+    output_format: OutputFormat = Format.TABLE,
+    plot: Plot = None,
+) -> None:
+    """What happens, how often, and how sure is that?"""
+    model = loaded(scenario, settings)
+    answer(lambda work: simkit.run(model, trials, seed, where=where, **work), workers, output_format, plot)
+
+
+@commands.command()
+def compare(
+    scenarios: ScenarioNames,
+    vary: Vary = None,
+    trials: Trials = None,
+    seed: Seed = None,
+    settings: Settings = None,
+    workers: Workers = None,
+    output_format: OutputFormat = Format.TABLE,
+    plot: Plot = None,
+) -> None:
+    """What does this change do?
+
+    Compares the values of --vary, or several scenarios, or a scenario and its variants. The first is the baseline,
+    and all play with the same dice.
+    """
+    from simkit.api.compare import labelled
+    from simkit.scenario import values
+
+    changes, varied = values.settings_and_variations(settings or (), vary or (), limits.VARIANTS)
+    models = labelled(scenarios, changes)
+    answer(lambda work: simkit.compare(models, varied, trials, seed, **work), workers, output_format, plot)
+
+
+@commands.command()
+def timeline(
+    scenario: ScenarioName,
+    where: Where = None,
+    trials: Trials = None,
+    seed: Seed = None,
+    settings: Settings = None,
+    workers: Workers = None,
+    output_format: OutputFormat = Format.TABLE,
+    plot: Plot = None,
+) -> None:
+    """How do things stand, day by day or round by round?"""
+    model = loaded(scenario, settings)
+    answer(lambda work: simkit.timeline(model, trials, seed, where=where, **work), workers, output_format, plot)
+
+
+@commands.command()
+def trace(
+    scenario: ScenarioName,
+    trial: Annotated[int, Option(metavar="K", help="Its number, from 0. With --where, the first to look at.")] = 0,
+    where: Where = None,
+    trials: Trials = None,
+    seed: Seed = None,
+    settings: Settings = None,
+    workers: Workers = None,
+    output_format: OutputFormat = Format.TABLE,
+) -> None:
+    """One trial, told roll by roll."""
+    model = loaded(scenario, settings)
+    answer(lambda work: simkit.trace(model, trial, seed, where=where, trials=trials, **work), workers, output_format)
+
+
+# Dice such as -1d4 must not be taken for a flag.
+@commands.command(context_settings={"ignore_unknown_options": True})
+def roll(
+    expression: Annotated[str, Argument(help='Such as 4d6dl1, or "2d6 + 3" in quotes.')],
+    trials: Trials = None,
+    seed: Seed = None,
+    settings: Settings = None,
+    workers: Workers = None,
+    output_format: OutputFormat = Format.TABLE,
+    plot: Plot = None,
+) -> None:
+    """The distribution of some dice."""
+    from simkit.api.run import dice_scenario
+
+    model = loaded(dice_scenario(expression), settings)
+    answer(lambda work: simkit.run(model, trials, seed, **work), workers, output_format, plot)

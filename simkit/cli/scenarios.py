@@ -1,0 +1,48 @@
+"""The commands that show and start scenarios."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import simkit
+from simkit.cli.options import Format, OutputFormat, ScenarioName, Settings
+from simkit.cli.output import loaded, print_result, tell
+
+commands = Typer()
+
+Out = Annotated[Path | None, Option(metavar="FILE", help="Writes a new file in place of printing.")]
+
+
+@commands.command()
+def show(scenario: ScenarioName, settings: Settings = None, output_format: OutputFormat = Format.TABLE) -> None:
+    """A scenario's numbers and tactics as they will be played."""
+    print_result(simkit.show(loaded(scenario, settings)), output_format)
+
+
+@commands.command()
+def examples(
+    name: Annotated[str | None, Argument(help="The example to print or copy.")] = None,
+    out: Out = None,
+    output_format: OutputFormat = Format.TABLE,
+) -> None:
+    """List the bundled examples, or print or copy one."""
+    from simkit.api.scenarios import example_text
+
+    if name:
+        _deliver(example_text(name), out)
+    elif out:
+        raise simkit.InputError("name the example to copy, as in: simkit examples rooftops --out mine.toml")
+    else:
+        print_result(simkit.examples(), output_format)
+
+
+def _deliver(text: str, out: Path | None) -> None:
+    from simkit.api.scenarios import write_new
+
+    if out:
+        write_new(out, text)
+        tell(f"Wrote {out}")
+    else:
+        sys.stdout.write(text)

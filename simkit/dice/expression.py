@@ -1,0 +1,81 @@
+"""A dice expression as a value."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from simkit import limits, parsing
+from simkit.dice.builder import Builder
+from simkit.dice.terms import Constant, Term, pools_in, widest
+from simkit.errors import InputError, quoted
+
+_CHAT_COMMAND = re.compile(r"^/(roll|r)\s*")
+_INLINE_ROLL = re.compile(r"^\[\[(.*)\]\]$", re.DOTALL)
+_STAT_BLOCK_AVERAGE = re.compile(r"^[0-9]+\s*\(([^()]*d[^()]*)\)$")
+
+
+@dataclass(frozen=True, repr=False)
+class Dice:
+    """Dice such as `2d6+1`, or a whole number. `low` and `high` bound every total."""
+
+    text: str
+    term: Term
+
+    @staticmethod
+    def parse(written: "str | int | Dice") -> "Dice":
+        if isinstance(written, Dice):
+            return written
+        return _checked(Dice(str(written), Constant(written))) if isinstance(written, int) else _parse(written)
+
+    @property
+    def low(self) -> int:
+        return self.term.bounds[0]
+
+    @property
+    def high(self) -> int:
+        return self.term.bounds[1]
+
+    @cached_property
+    def widest(self) -> int:
+        """The largest size that any number reaches while rolling: what an array's type must hold."""
+        return widest(self.term)
+
+    @cached_property
+    def count(self) -> int:
+        return sum(pool.count for pool in pools_in(self.term))
+
+    @property
+    def written(self) -> str | int:
+        """As a scenario file holds it."""
+        return self.term.value if isinstance(self.term, Constant) else self.text
+
+    def __bool__(self) -> bool:
+        """Whether the total can be anything but 0."""
+        return self.term.bounds != (0, 0)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"Dice({self.text!r})"
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str) -> Dice:
+    parsing.check_size(text)
+    bare = _INLINE_ROLL.sub(r"\1", parsing.plain_signs(text).strip().lower())
+    bare = _STAT_BLOCK_AVERAGE.sub(r"\1", _CHAT_COMMAND.sub("", bare.strip()))
+    try:
+        return _checked(Dice(text.strip(), parsing.parse(bare, "simkit.dice", Builder, "2d6+1")))
+    except InputError as error:
+        if error.cause.startswith("cannot read"):
+            raise
+        raise InputError(f"in {quoted(text)}, {error.cause}") from None
+
+
+def _checked(dice: Dice) -> Dice:
+    if dice.count > limits.DICE:
+        raise InputError(f"an expression may roll at most {limits.DICE:,} dice")
+    if dice.widest > limits.DICE_TOTAL:
+        raise InputError(f"a total may be at most {limits.DICE_TOTAL:,}")
+    return dice

@@ -1,0 +1,120 @@
+"""Rolls a dice expression for many trials at once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Protocol, Self
+
+import numpy as np
+
+from simkit.arrays import Ints, IntType, Mask, at_least, at_most, choose, int_type
+from simkit.dice.expression import Dice
+from simkit.dice.terms import Constant, Pool, Product, Sum, Term
+
+# Keeping or dropping holds every die in memory, so large pools take a slice of the trials at a time.
+_MOST_DICE_HELD = 2**20
+
+
+class Source(Protocol):
+    """Fair dice for some trials. One name gives the same dice whenever it is asked for."""
+
+    @property
+    def size(self) -> int: ...
+
+    def die(self, name: str, sides: int, rows: Sequence[int], dtype: IntType) -> Ints: ...
+
+    def only(self, indices: Ints) -> Self: ...
+
+
+def sample(dice: Dice, source: Source, name: str, rows: Sequence[int]) -> Ints:
+    """Totals as [row, trial], in the narrowest type that holds them."""
+    return _Roll(source, rows, int_type(dice.widest)).total(dice.term, (f"{name}\0{pool}" for pool in count()))
+
+
+@dataclass(frozen=True)
+class _Roll:
+    source: Source
+    rows: Sequence[int]
+    dtype: IntType
+
+    def total(self, term: Term, pool_names: Iterator[str]) -> Ints:
+        match term:
+            case Constant():
+                return self._filled(term.value)
+            case Sum():
+                total = self.total(term.parts[0], pool_names)
+                for part in term.parts[1:]:
+                    total += self.total(part, pool_names)
+                return total
+            case Product():
+                total = self.total(term.first, pool_names)
+                for operator, factor in term.rest:
+                    apply = np.multiply if operator == "*" else np.floor_divide
+                    apply(total, self.total(factor, pool_names), out=total)
+                return total
+        return self._pool(term, next(pool_names))
+
+    def _filled(self, value: int) -> Ints:
+        return np.full((len(self.rows), self.source.size), value, self.dtype)
+
+    def _only(self, indices: Ints) -> "_Roll":
+        return _Roll(self.source.only(indices), self.rows, self.dtype)
+
+    def _pool(self, pool: Pool, name: str) -> Ints:
+        if not pool.selections or not pool.count:
+            return sum(
+                (die for number in range(pool.count) for die, _ in self._chain(pool, f"{name}.{number}")),
+                self._filled(0),
+            )
+        slices = 1 + pool.count * len(self.rows) * self.source.size // _MOST_DICE_HELD
+        parts = np.array_split(np.arange(self.source.size), slices)
+        return np.concatenate([self._only(part)._selected(pool, name) for part in parts], axis=1)
+
+    def _selected(self, pool: Pool, name: str) -> Ints:
+        chains = [list(self._chain(pool, f"{name}.{number}")) for number in range(pool.count)]
+        if pool.compounds:
+            chains = [[(sum((die for die, _ in chain), self._filled(0)), chain[0][1])] for chain in chains]
+        rolled = [link for chain in chains for link in chain]
+        # Dice that were never rolled sort last, outside the window of those that count.
+        ordered = np.sort([choose(there, die, int(np.iinfo(self.dtype).max)) for die, there in rolled], axis=0)
+        stop = np.sum([there for _, there in rolled], axis=0)
+        start = np.zeros_like(stop)
+        for selector, number in pool.selections:
+            if selector in ("kh", "dl"):
+                start = np.clip(stop - number if selector == "kh" else start + number, start, stop)
+            else:
+                stop = np.clip(start + number if selector == "kl" else stop - number, start, stop)
+        return sum((die * ((start <= rank) & (rank < stop)) for rank, die in enumerate(ordered)), self._filled(0))
+
+    def _chain(self, pool: Pool, name: str) -> Iterator[tuple[Ints, Mask]]:
+        """One die and those that its explosions add: each one's value, and where it was rolled."""
+        face = self._face(pool, name)
+        there = np.ones(face.shape, bool)
+        yield _clamped(pool, face), there
+        for explosion in range(pool.most_explosions):
+            there = there & np.isin(face, list(pool.explodes_on))
+            trials = np.flatnonzero(there.any(axis=0))
+            if not trials.size:
+                return
+            face = self._filled(0)
+            face[:, trials] = self._only(trials)._face(pool, f"{name}!{explosion}")
+            yield _clamped(pool, face) * there, there
+
+    def _face(self, pool: Pool, name: str) -> Ints:
+        face = self._plain_face(pool, name)
+        if pool.reroll_once:
+            return choose(np.isin(face, list(pool.reroll_once)), self._plain_face(pool, f"{name}r"), face)
+        return face
+
+    def _plain_face(self, pool: Pool, name: str) -> Ints:
+        # Rerolling until a die passes is the same as a die that has only the passing faces.
+        faces = pool.standing_faces
+        place = self.source.die(name, len(faces), self.rows, self.dtype)
+        if faces[-1] - faces[0] >= len(faces):
+            return np.array([0, *faces], self.dtype).take(place)
+        return place if faces[0] == 1 else place + (faces[0] - 1)
+
+
+def _clamped(pool: Pool, face: Ints) -> Ints:
+    face = face if pool.floor is None else at_least(face, pool.floor)
+    return face if pool.ceiling is None else at_most(face, pool.ceiling)

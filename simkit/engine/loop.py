@@ -1,0 +1,125 @@
+"""Plays one block of trials from start to end."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from simkit.arrays import Array, Ints, int_type
+from simkit.engine.state import is_container, select_trials
+from simkit.engine.step import Step
+from simkit.engine.story import Line
+from simkit.engine.streams import Streams, Trials
+
+UNFINISHED = "unfinished"
+
+Readings: TypeAlias = Mapping[str, Array | float]
+# Called after every step, the start included, with the state.
+Watcher: TypeAlias = Callable[[Any, Step], None]
+
+# Dropping ended trials costs about as much as this many steps, so it waits until that much has been wasted on them.
+_STEPS_WORTH_A_COMPACTION = 1.5
+
+
+class Playable(Protocol):
+    @property
+    def endings(self) -> Sequence[str]: ...
+
+    @property
+    def step_limit(self) -> int: ...
+
+    def start(self, now: Step) -> Any: ...
+
+    def step(self, state: Any, now: Step) -> None: ...
+
+    def outcomes(self, state: Any, now: Step) -> Readings: ...
+
+
+@dataclass(frozen=True)
+class Block:
+    """How some trials ended: for each its number, its place in `ending_names`, and its outcomes."""
+
+    ending_names: Sequence[str]
+    numbers: Ints
+    endings: Ints
+    outcomes: dict[str, Array]
+
+    def columns(self) -> dict[str, Array]:
+        """The endings as yes/no outcomes, then the other outcomes."""
+        return {name: self.endings == place for place, name in enumerate(self.ending_names)} | self.outcomes
+
+    def take(self, indices: Ints) -> "Block":
+        outcomes = {name: values.take(indices) for name, values in self.outcomes.items()}
+        return Block(self.ending_names, self.numbers.take(indices), self.endings.take(indices), outcomes)
+
+    def in_trial_order(self) -> "Block":
+        return self.take(np.argsort(self.numbers, kind="stable"))
+
+
+def begin(model: Playable, seed: int, trials: range | Ints, story: list[Line] | None = None) -> tuple[Any, Step]:
+    """The state at the start, and step 0, which made it."""
+    numbers = np.arange(trials.start, trials.stop, dtype=np.int64) if isinstance(trials, range) else trials
+    now = Step(Streams(seed, Trials(numbers)), model.endings, model.step_limit, np.ones(len(trials), bool), story)
+    state = model.start(now)
+    if not is_container(state):
+        raise TypeError("start must return a dataclass that is not frozen, a SimpleNamespace or a dict")
+    return state, now
+
+
+def play(
+    model: Playable, seed: int, trials: range | Ints, watch: Watcher | None = None, story: list[Line] | None = None
+) -> Block:
+    """Plays the trials to their ends. The block lists them in the order in which they ended."""
+    state, now = begin(model, seed, trials, story)
+    playing = now.trials
+    retired, wasted_steps = _Retired(model), 0.0
+    while True:
+        if now.number >= now.limit and now.live.any():
+            now.end(UNFINISHED)
+        if watch:
+            watch(state, now)
+        retired.add(state, now)
+        live, live_count = now.live, np.count_nonzero(now.live)
+        if not live_count:
+            return retired.block()
+        wasted_steps += 1 - live_count / now.size
+        if wasted_steps > _STEPS_WORTH_A_COMPACTION * live_count / now.size:
+            kept = np.flatnonzero(live)
+            state, playing = select_trials(state, kept), Trials(playing.numbers.take(kept))
+            live, wasted_steps = np.ones(live_count, bool), 0.0
+        now = Step(Streams(seed, playing, now.number + 1), model.endings, now.limit, live, story)
+        model.step(state, now)
+
+
+class _Retired:
+    """Gathers each trial's outcomes at the step at which it ends."""
+
+    def __init__(self, model: Playable) -> None:
+        self._model = model
+        self._numbers: list[Ints] = []
+        self._codes: list[Ints] = []
+        self._outcomes: dict[str, list[Array]] = defaultdict(list)
+
+    def add(self, state: Any, now: Step) -> None:
+        ended = np.flatnonzero(now.ending_codes != 0)
+        if not ended.size:
+            return
+        self._numbers.append(now.trials.numbers.take(ended))
+        self._codes.append(now.ending_codes.take(ended))
+        for name, values in self._model.outcomes(state, now).items():
+            self._outcomes[name].append(read(values, ended))
+
+    def block(self) -> Block:
+        outcomes = {name: np.concatenate(parts) for name, parts in self._outcomes.items()}
+        return Block(self._model.endings, np.concatenate(self._numbers), np.concatenate(self._codes) - 1, outcomes)
+
+
+def read(values: Array | float, indices: Ints) -> Array:
+    """Some trials' values of a reading, which may be one number for all."""
+    if isinstance(values, np.ndarray) and values.ndim:
+        if values.ndim > 1:
+            raise ValueError("an outcome must have one value for each trial")
+        return values.take(indices, mode="wrap")
+    return np.full(indices.size, values, int_type(values) if type(values) is int else None)

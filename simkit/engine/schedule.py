@@ -1,0 +1,151 @@
+"""Cuts jobs into blocks, has them played here or by workers, and hands back their tallies in order."""
+
+import pickle
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar
+
+import numpy as np
+
+from simkit.engine import workers
+from simkit.engine.loop import Watcher
+from simkit.engine.step import Step
+from simkit.errors import WorkerError
+
+# Told the share of the work that is done, from 0 to 1.
+Progress: TypeAlias = Callable[[float], None]
+
+_SECONDS_PER_TASK = 0.08
+_TASKS_IN_FLIGHT_PER_WORKER = 3
+
+
+class Mergeable(Protocol):
+    def merge(self, other: Self) -> Self: ...
+
+
+T = TypeVar("T", bound=Mergeable)
+T_co = TypeVar("T_co", bound=Mergeable, covariant=True)
+
+
+class Job(Protocol[T_co]):
+    """Something to tally over any range of trials. It is pickled to reach a worker."""
+
+    @property
+    def block_size(self) -> int: ...
+
+    def tally(self, trials: range, watch: Watcher | None) -> T_co: ...
+
+
+@dataclass(frozen=True)
+class Crew:
+    """Who plays. With an executor, `workers` says how many it has; the executor is never shut down."""
+
+    workers: int | None = None
+    executor: Executor | None = None
+    progress: Progress | None = None
+
+
+class Part(NamedTuple, Generic[T]):
+    """The tally of some consecutive trials of the job at this place in the list."""
+
+    job: int
+    trials: range
+    tally: T
+
+
+class _Piece(NamedTuple):
+    place: int
+    job: Job[Any]
+    trials: range
+
+
+def play_jobs(jobs: Sequence[Job[T]], trials: range, crew: Crew) -> Generator[Part[T], None, None]:
+    """Each job's tallies over the trials, job after job and in trial order. Closing the generator stops the work."""
+    schedule = _Schedule(jobs, trials, crew)
+    yield from schedule.here()
+    if schedule.trials_left and crew.executor:
+        yield from schedule.elsewhere(crew.executor)
+    elif schedule.trials_left:
+        with workers.process_pool(schedule.workers) as pool:
+            yield from schedule.elsewhere(pool)
+
+
+class _Schedule:
+    def __init__(self, jobs: Sequence[Job[Any]], trials: range, crew: Crew) -> None:
+        self.workers = crew.workers or workers.core_count()
+        self.trials_left = self._total = len(jobs) * len(trials)
+        self._crew = crew
+        self._pieces = (
+            _Piece(place, job, trials[start : start + job.block_size])
+            for place, job in enumerate(jobs)
+            for start in range(0, len(trials), job.block_size)
+        )
+        self._pieces_per_task = 1
+
+    def here(self) -> Iterator[Part[Any]]:
+        """Plays in this process, until what is left is worth sending away."""
+        for piece in self._pieces:
+            started = time.perf_counter()
+            tally = piece.job.tally(piece.trials, self._watcher(piece))
+            seconds = time.perf_counter() - started
+            yield self._done(Part(piece.place, piece.trials, tally))
+            self._pieces_per_task = max(1, int(_SECONDS_PER_TASK / seconds))
+            pieces_left = self.trials_left / len(piece.trials)
+            worth_a_pool = (
+                self.workers > 1 and pieces_left > 1 and pieces_left * seconds > workers.seconds_worth_a_pool()
+            )
+            if self._crew.executor or worth_a_pool:
+                return
+
+    def elsewhere(self, executor: Executor) -> Iterator[Part[Any]]:
+        import cloudpickle
+
+        in_flight: deque[Future[list[Part[Any]]]] = deque()
+        try:
+            while self.trials_left:
+                while len(in_flight) < self.workers * _TASKS_IN_FLIGHT_PER_WORKER and (
+                    task := list(islice(self._pieces, self._pieces_per_task))
+                ):
+                    # cloudpickle, because a model may have been defined in a notebook.
+                    in_flight.append(executor.submit(_play_task, cloudpickle.dumps(task)))
+                yield from map(self._done, in_flight.popleft().result())
+        except BrokenExecutor:
+            raise WorkerError(
+                "a worker process died, perhaps for lack of memory. Try again with fewer workers"
+            ) from None
+        finally:
+            if executor is self._crew.executor:
+                for future in in_flight:
+                    future.cancel()
+
+    def _done(self, part: Part[Any]) -> Part[Any]:
+        self.trials_left -= len(part.trials)
+        if self._crew.progress:
+            self._crew.progress(1 - self.trials_left / self._total)
+        return part
+
+    def _watcher(self, piece: _Piece) -> Watcher | None:
+        """Reports from inside a block, so that even a very slow one shows an estimate."""
+        if not (progress := self._crew.progress):
+            return None
+
+        def watch(state: Any, now: Step) -> None:
+            playing = int(np.count_nonzero(now.live)) * (1 - now.number / max(now.limit, 1))
+            progress(1 - (self.trials_left - len(piece.trials) + playing) / self._total)
+
+        return watch
+
+
+def _play_task(pickled_pieces: bytes) -> list[Part[Any]]:
+    parts: list[Part[Any]] = []
+    for piece in pickle.loads(pickled_pieces):
+        part = Part(piece.place, piece.trials, piece.job.tally(piece.trials, None))
+        if parts and parts[-1].job == part.job:
+            earlier = parts.pop()
+            part = Part(part.job, range(earlier.trials.start, part.trials.stop), earlier.tally.merge(part.tally))
+        parts.append(part)
+    return parts

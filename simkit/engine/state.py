@@ -1,0 +1,31 @@
+"""A model's state: arrays with trials on the last axis, held in dataclasses, namespaces, lists or dicts."""
+
+from copy import copy
+from dataclasses import is_dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from simkit.arrays import Ints
+
+
+def select_trials(state: Any, indices: Ints) -> Any:
+    """A copy of the state with only some trials. Frozen dataclasses and other objects are constants, and are shared."""
+    if isinstance(state, np.ndarray):
+        return state.take(indices, axis=-1, mode="wrap")
+    if isinstance(state, dict):
+        return {key: select_trials(value, indices) for key, value in state.items()}
+    if isinstance(state, list):
+        return [select_trials(value, indices) for value in state]
+    if is_container(state):
+        selected = copy(state)
+        vars(selected).update(select_trials(vars(state), indices))
+        return selected
+    return state
+
+
+def is_container(state: Any) -> bool:
+    if is_dataclass(state):
+        return not state.__dataclass_params__.frozen  # type: ignore[union-attr]
+    return isinstance(state, dict | list | SimpleNamespace)

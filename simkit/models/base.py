@@ -1,0 +1,130 @@
+"""What every model is, the bundled ones and a designer's own."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+from pydantic import Field
+
+from simkit.engine.loop import Readings, begin
+from simkit.engine.step import Step
+from simkit.errors import InputError, located
+from simkit.keys import ConditionKey, Label, Params, paths, word
+from simkit.keys.types import Seed, TrialCount
+
+# Titled tables of plain values, a dict for each row.
+Sheets: TypeAlias = dict[str, list[dict[str, Any]]]
+
+# The keys that say how a scenario is studied, and not what is played.
+STUDY_KEYS = ("title", "trials", "seed", "variants", "measures")
+
+DEFINED: dict[str, type["Model"]] = {}
+
+
+class Model(Params):
+    """A scenario: frozen, validated keys, and the rules that play them. It holds no loop, seed or data frame."""
+
+    # What `model` says in a scenario file.
+    name: ClassVar[str]
+    # Every trial stops at one of these. One that reaches `step_limit` stops at "unfinished".
+    endings: ClassVar[tuple[str, ...]]
+    step_name: ClassVar[str] = "step"
+    # The outcomes that the opening sentences speak of, where a scenario has them.
+    headline: ClassVar[tuple[str, ...]] = ()
+
+    title: Label | None = None
+    """Shown in output."""
+    trials: TrialCount | None = None
+    """How many trials, unless a flag says."""
+    seed: Seed | None = None
+    """The seed, unless a flag says."""
+    variants: dict[Label, dict[str, Any]] = Field(default_factory=dict)
+    """Named sets of changes, to compare."""
+    measures: dict[Label, ConditionKey] = Field(default_factory=dict)
+    """More outcomes, as expressions over the model's."""
+
+    @property
+    @abstractmethod
+    def step_limit(self) -> int: ...
+
+    @abstractmethod
+    def start(self, now: Step) -> Any:
+        """The state: a dataclass, SimpleNamespace or dict of arrays that have the trials on their last axis."""
+
+    @abstractmethod
+    def step(self, state: Any, now: Step) -> None:
+        """Plays one step of all trials, changing the state, and calls `now.end` for those that are over."""
+
+    @abstractmethod
+    def outcomes(self, state: Any, now: Step) -> Readings:
+        """What to read from a trial that has just ended. A name like `Brann.hp` is about one character."""
+
+    def gauges(self, state: Any) -> Readings:
+        """What to follow step by step."""
+        return {}
+
+    def notes(self) -> list[str]:
+        """What a reader of the results should know, such as a key that has no effect here."""
+        return []
+
+    def sheets(self) -> Sheets:
+        """The numbers as they will be played, for `simkit show`."""
+        return {}
+
+    def phrases(self) -> dict[str, str]:
+        """Endings and yes/no outcomes as the start of a sentence, such as "the party escapes"."""
+        return {
+            "all_survive": "everyone survives",
+            "wiped_out": "the party is wiped out",
+            "on_time": "it is done in time",
+        }
+
+    def why_identical(self, other: "Model") -> str | None:
+        """The reason, if the model knows one, that the other plays every trial just as this does."""
+        return None
+
+    @property
+    def width(self) -> int:
+        """About how many creatures' worth of work a step is. Wider models are played in smaller blocks."""
+        return 1
+
+    @property
+    def typical_steps(self) -> int:
+        """Roughly how long a trial is. With `width`, it sets how many trials are played by default."""
+        return min(self.step_limit, 20)
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with the value at each path replaced, such as `{"party.*.level": 5}`."""
+        return paths.changed(self, changes)
+
+    def filled_in(self) -> dict[str, Any]:
+        """Every key with defaults filled in, as plain data that plays the same when saved as a scenario."""
+        return {"model": self.name} | self.model_dump(mode="json")
+
+    @cached_property
+    def is_yes_no(self) -> dict[str, bool]:
+        """For every ending, outcome and measure, whether it is a yes or no."""
+        state, now = begin(self, 0, range(1))
+        kinds = dict.fromkeys(self.endings, True)
+        kinds |= {name: np.asarray(value).dtype == bool for name, value in self.outcomes(state, now).items()}
+        for name, measure in self.measures.items():
+            with located("measures", name):
+                if name.lower() in map(str.lower, kinds):
+                    raise InputError("there is an outcome of this name already")
+                measure.check_names(kinds)
+            kinds[name] = measure.is_yes_no([known for known in kinds if kinds[known]])
+        return kinds
+
+    @classmethod
+    def key(cls, written: Any) -> str:
+        if word(written) == "model":
+            raise InputError("the model cannot be changed here")
+        return super().key(written)
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        super().__pydantic_init_subclass__(**options)
+        if "name" in vars(cls):
+            DEFINED[cls.name] = cls

@@ -1,0 +1,122 @@
+"""What runners see at one moment of their turn, and what their strategies make of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from simkit.arrays import Array, Ints, Mask, first_of, ones
+from simkit.conditions import Names
+from simkit.models.chase import fastest
+from simkit.models.chase.side import Runners
+from simkit.rules.strategy import ALLY_NAMES, Strategy
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What all runners share in a round."""
+
+    round: int
+    gap: Ints
+    dealt: Ints | None
+
+
+class Outlook:
+    """Works out only what is asked for. Make a new one after anyone has moved."""
+
+    def __init__(self, runners: Runners, scene: Scene) -> None:
+        self._runners, self._side, self._scene = runners, runners.side, scene
+        self._track = runners.side.terms.track
+
+    @cached_property
+    def card(self) -> Ints:
+        if len(self._track.cards) == 1:
+            return np.zeros((1, 1), np.int8)
+        return self._track.card_at(self._runners.position, self._runners.lane, self._scene.dealt)
+
+    def spends(self, able: Mask, again: bool) -> Mask:
+        def by(strategy: Strategy) -> Mask:
+            if strategy.spend_when:
+                return strategy.spend_when.narrow(able, self._names)
+            if strategy.plan == "fastest":
+                return able & (self._planned & (fastest.SPEND_AGAIN if again else fastest.SPEND) != 0)
+            return able
+
+        return able if self._side.terms.must_spend else self._by_strategy(by)
+
+    def tries_tough(self, trying: Mask) -> Mask:
+        def by(strategy: Strategy) -> Mask:
+            if strategy.tough_when:
+                return strategy.tough_when.narrow(trying, self._names)
+            if strategy.plan == "fastest":
+                choice = fastest.TOUGH_FIRST_TRY + self._runners.failures * (
+                    fastest.TOUGH_SECOND_TRY - fastest.TOUGH_FIRST_TRY
+                )
+                return trying & (self._planned & choice != 0)
+            return trying if strategy.plan == "tough" else np.zeros_like(trying)
+
+        return self._by_strategy(by)
+
+    def pair_up(self, free: Mask) -> tuple[Mask, Mask]:
+        """Who helps and who is helped. In list order, each picks the first ally beside it that its condition fits."""
+        runners, helping, helped = self._runners, np.zeros_like(free), np.zeros_like(free)
+        for row, strategy in enumerate(self._side.strategies):
+            if not strategy.help_when:
+                continue
+            unpaired = free & ~(helping | helped)
+            beside = (
+                unpaired
+                & unpaired[row]
+                & (runners.position == runners.position[row])
+                & (self.card == self._own(row, self.card))
+            )
+            beside[row] = False
+            seen = {name: self._seen(ALLY_NAMES.get(name, name)) for name in strategy.help_when.names}
+            names = {name: value if name in ALLY_NAMES else self._own(row, value) for name, value in seen.items()}
+            chosen = first_of(strategy.help_when.narrow(beside, names))
+            helped |= chosen
+            helping[row] = chosen.any(axis=0)
+        return helping, helped
+
+    def _by_strategy(self, choice: Callable[[Strategy], Mask]) -> Mask:
+        followers = self._side.followers
+        if len(followers) == 1:
+            return choice(self._side.strategies[0])
+        return np.any([choice(strategy) & rows for strategy, rows in followers.items()], axis=0)
+
+    @cached_property
+    def _planned(self) -> Ints:
+        runners = self._runners
+        view: Ints | int = 0 if runners.lane is None else runners.lane
+        if self._scene.dealt is not None:
+            next_card = self._track.card_at(runners.position + 1, None, self._scene.dealt)
+            view = self.card.astype(np.int32) * self._track.lap + next_card
+        return self._side.plan.at(runners.position, view, runners.momentum)
+
+    @property
+    def _names(self) -> Names:
+        runners, side = self._runners, self._side
+        return {
+            "round": self._scene.round,
+            "gap": self._scene.gap,
+            "position": runners.position,
+            "momentum": runners.momentum,
+            "failures": runners.failures,
+            "easy_dc": lambda: side.dcs.at(2 * self.card),
+            "tough_dc": lambda: side.dcs.at(2 * self.card + 1),
+            "easy_chance": lambda: side.chances[0].at(self.card),
+            "tough_chance": lambda: side.chances[1].at(self.card),
+            **({} if runners.hp is None else {"hp": runners.hp}),
+        }
+
+    def _seen(self, name: str) -> Array:
+        value = self._names[name]
+        return np.asarray(value() if callable(value) else value)
+
+    def _own(self, row: int, value: Array) -> Array:
+        return np.broadcast_to(value, self._runners.position.shape)[row]
+
+    def obstacle(self, tough: Mask) -> Ints:
+        """The number of the obstacle that each faces."""
+        return 2 * self.card + ones(tough)

@@ -1,0 +1,138 @@
+"""The track: its increments, its forks, and the cards of a shuffled one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from simkit.arrays import Ints, Table, int_type
+from simkit.dice import Dice
+from simkit.engine.step import Step
+from simkit.keys import DiceKey, Label, OneOrMany, Params, Whole
+from simkit.rules.abilities import Skills
+
+EASY, TOUGH = 0, 1
+
+
+class Obstacle(Params):
+    shorthand = "dc"
+
+    dc: Whole
+    """What the check must reach."""
+    skill: Skills = ("athletics",)
+    """Given a list, each creature uses its best."""
+    damage: DiceKey = Dice.parse(0)
+    """Taken on each failure."""
+    name: Label | None = None
+    """Shown in traces."""
+
+
+class Stretch(Params):
+    easy: Obstacle
+    """Passing it moves a creature on."""
+    tough: Obstacle
+    """Passing it also gains momentum."""
+    name: Label | None = None
+    """Shown in traces."""
+
+
+Path = Annotated[tuple[Stretch, ...], Field(max_length=100), OneOrMany]
+
+
+class Fork(Params):
+    easy: Path = ()
+    """The increments met after an easy success, a tough failure or a bypass."""
+    tough: Path = ()
+    """The increments met after a tough success."""
+
+
+class Increment(Stretch):
+    fork: Fork | None = None
+    """Two paths that leave this increment and rejoin at the next."""
+
+
+@dataclass(frozen=True)
+class Card:
+    """What stands at one position of one path."""
+
+    stretch: Stretch
+    forks: bool = False
+    # Where a fork's shorter path has run out: how far it is to the place where the paths rejoin.
+    short_cut: int = 0
+
+    @property
+    def obstacles(self) -> tuple[Obstacle, Obstacle]:
+        return self.stretch.easy, self.stretch.tough
+
+
+@dataclass(frozen=True)
+class Track:
+    """One lap's cards along the easy paths, followed, if there are forks, by the same lap along the tough ones."""
+
+    cards: tuple[Card, ...]
+    lap: int
+    shuffled: bool
+
+    @staticmethod
+    def of(increments: Sequence[Increment], shuffled: bool) -> "Track":
+        easy_lane, tough_lane = [], []
+        for increment in increments:
+            fork = increment.fork or Fork()
+            places = [(Card(increment, increment.fork is not None),) * 2]
+            for passed, pair in enumerate(zip_longest(fork.easy, fork.tough)):
+                run_out = Card(increment, short_cut=max(len(fork.easy), len(fork.tough)) - passed)
+                places.append(tuple(Card(stretch) if stretch else run_out for stretch in pair))  # type: ignore[arg-type]
+            easy_lane += [easy for easy, _ in places]
+            tough_lane += [tough for _, tough in places]
+        forked = any(increment.fork for increment in increments)
+        return Track(tuple(easy_lane + tough_lane if forked else easy_lane), len(easy_lane), shuffled)
+
+    @property
+    def forked(self) -> bool:
+        return len(self.cards) > self.lap
+
+    def table(self, value: Callable[[Card], Any]) -> Table:
+        return Table([value(card) for card in self.cards])
+
+    @cached_property
+    def forks(self) -> Table:
+        return self.table(lambda card: card.forks)
+
+    @cached_property
+    def short_cuts(self) -> Table:
+        return self.table(lambda card: card.short_cut)
+
+    @cached_property
+    def damage_dice(self) -> list[Dice]:
+        """The different dice that obstacles do."""
+        dice = (obstacle.damage for card in self.cards for obstacle in card.obstacles)
+        return list(dict.fromkeys(each for each in dice if each.high > 0))
+
+    @cached_property
+    def damage_kinds(self) -> Table:
+        """By obstacle, the place of its dice in `damage_dice`, or -1."""
+        places = {dice: place for place, dice in enumerate(self.damage_dice)}
+        return Table([places.get(obstacle.damage, -1) for card in self.cards for obstacle in card.obstacles])
+
+    def card_at(self, position: Ints, lane: Ints | None, dealt: Ints | None) -> Ints:
+        """The place in `cards` of what stands at each position."""
+        if dealt is not None:
+            return np.take_along_axis(dealt, position, axis=0)
+        position = position.astype(np.promote_types(position.dtype, self.index_type), copy=False)
+        place = position - position // self.lap * self.lap
+        return place if lane is None else place + lane.astype(place.dtype) * self.lap
+
+    @property
+    def index_type(self) -> type:
+        """Holds the number of any obstacle, of which a card has two."""
+        return int_type(2 * len(self.cards))
+
+    def deal(self, now: Step, dealt: Ints, through: int) -> Ints:
+        """Lays out cards as far as a position. The deck is shuffled anew each time that it runs out."""
+        laps = range(len(dealt) // self.lap, through // self.lap + 1)
+        orders = (now.timeless().uniform(f"deal {lap}", self.lap).argsort(axis=0) for lap in laps)
+        return np.concatenate([dealt, *(order.astype(dealt.dtype) for order in orders)]) if laps else dealt

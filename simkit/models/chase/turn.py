@@ -1,0 +1,152 @@
+"""One side's turn. Runners do not get in each other's way, so all of them move at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from simkit.arrays import Ints, Mask, at_least, at_most, choose, ones
+from simkit.engine.step import Step
+from simkit.models.chase.outlook import Outlook, Scene
+from simkit.models.chase.side import Runners
+from simkit.rules.checks import D20, roll_face
+
+
+class Toll(NamedTuple):
+    """What a turn cost each runner."""
+
+    momentum_spent: Ints
+    failed: Mask
+
+
+def take_turn(runners: Runners, scene: Scene, now: Step) -> Toll:
+    return _Turn(runners, scene, now).play()
+
+
+class _Turn:
+    def __init__(self, runners: Runners, scene: Scene, now: Step) -> None:
+        self._runners, self._scene, self._now = runners, scene, now
+        self._side, self._terms, self._names = runners.side, runners.side.terms, runners.side.roster.names
+        self._outlook = Outlook(runners, scene)
+
+    def play(self) -> Toll:
+        acting = self._runners.on_the_move & self._now.live
+        if self._terms.loses_turn_to_second_failure:
+            acting ^= self._scramble_on(acting)
+        helped = None
+        if any(strategy.help_when for strategy in self._side.followers):
+            helping, helped = self._help(acting)
+            acting ^= helping
+        spent = self._spend_momentum(acting if helped is None else acting & ~helped)
+        acting &= self._runners.position < self._terms.finish
+        return Toll(spent, self._try_obstacles(acting, spent, helped))
+
+    def _scramble_on(self, acting: Mask) -> Mask:
+        scrambles = acting & (self._runners.failures == 2)
+        self._move_on(scrambles)
+        self._now.log(scrambles, "{who} spends the turn getting to {to}.", who=self._names, to=self._runners.position)
+        return scrambles
+
+    def _help(self, acting: Mask) -> tuple[Mask, Mask]:
+        runners = self._runners
+        helping, helped = self._outlook.pair_up(acting & (runners.momentum == 0) if self._terms.must_spend else acting)
+        runners.momentum = self._terms.pool.lose(runners.momentum, helping)
+        self._outlook = Outlook(runners, self._scene)
+        self._now.log(helping, "{who} stops to help.", who=self._names)
+        return helping, helped
+
+    def _spend_momentum(self, acting: Mask) -> Ints:
+        runners, before = self._runners, self._runners.momentum
+        spending = acting & (runners.failures == 0)
+        for spent_already in range(self._terms.pool.size):
+            able = spending & (runners.momentum > 0)
+            if spent_already:
+                able &= runners.position < self._terms.finish
+            if not able.any():
+                break
+            spending = self._outlook.spends(able, again=spent_already > 0)
+            runners.momentum = runners.momentum - ones(spending)
+            self._advance(spending)
+            told = "{who} skips ahead to {to}." if self._terms.must_spend else "{who} spends momentum to reach {to}."
+            self._now.log(spending, told, who=self._names, to=runners.position)
+        return before - runners.momentum
+
+    def _try_obstacles(self, trying: Mask, spent: Ints, helped: Mask | None) -> Mask:
+        runners, side, terms, outlook = self._runners, self._side, self._terms, self._outlook
+        at_fork = terms.track.forks.at(outlook.card) if terms.track.forked else None
+        tough = outlook.tries_tough(trying)
+        if terms.locked_tough:
+            tough = tough | (trying & (spent > 0) if at_fork is None else trying & (spent > 0) & ~at_fork)
+        advantage = False if helped is None else helped
+        face = roll_face(self._now, f"{side.name} check", D20, len(side.roster), advantage, side.hindered)
+        needed = choose(tough, side.faces_needed[1].at(outlook.card), side.faces_needed[0].at(outlook.card))
+        passed = trying & (face >= needed)
+        if helped is not None:
+            passed |= helped & ~tough
+        failed = trying ^ passed
+        if self._now.tracing:
+            self._tell_attempts(trying, tough, face, passed, helped)
+        runners.momentum = terms.pool.lose(terms.pool.gain(runners.momentum, passed & tough), failed)
+        runners.failures += ones(failed)
+        gets_by = np.zeros_like(failed) if terms.loses_turn_to_second_failure else failed & (runners.failures == 2)
+        if at_fork is not None:
+            gets_by |= failed & tough & at_fork
+        if runners.hp is not None:
+            runners.hp = self._hurt(runners.hp, failed, tough)
+            gets_by &= runners.hp > 0
+        self._move_on(passed | gets_by, by_tough=passed & tough if terms.track.forked else None)
+        self._now.log(gets_by, "{who} gets by all the same, to {to}.", who=self._names, to=runners.position)
+        return failed
+
+    def _hurt(self, hp: Ints, failed: Mask, tough: Mask) -> Ints:
+        track, before = self._terms.track, hp
+        kind = track.damage_kinds.at(self._outlook.obstacle(tough))
+        for place, dice in enumerate(track.damage_dice):
+            if (hurt := failed & (kind == place)).any():
+                damage = self._now.roll(f"{self._side.name} damage {place}", dice, len(hp), hp.dtype.type)
+                hp = hp - np.minimum(at_least(damage, 0), hp) * ones(hurt)
+        if self._now.tracing:
+            self._now.log(
+                hp < before,
+                "{who} takes {lost} damage and has {hp} hit points.",
+                who=self._names,
+                lost=before - hp,
+                hp=hp,
+            )
+            self._now.log((hp == 0) & (before > 0), "{who} is down.", who=self._names)
+        return hp
+
+    def _move_on(self, moves: Mask, by_tough: Mask | None = None) -> None:
+        self._runners.failures *= ones(~moves)
+        self._advance(moves, by_tough)
+
+    def _advance(self, moves: Mask, by_tough: Mask | None = None) -> None:
+        runners, track = self._runners, self._terms.track
+        if runners.lane is not None:
+            turns_off = moves & track.forks.at(self._outlook.card)
+            runners.lane = choose(turns_off, 0 if by_tough is None else ones(by_tough), runners.lane)
+        runners.position += ones(moves)
+        if runners.lane is not None:
+            short_cut = track.short_cuts.at(track.card_at(runners.position, runners.lane, None))
+            runners.position = at_most(runners.position + short_cut, self._terms.finish)
+        self._outlook = Outlook(runners, self._scene)
+
+    def _tell_attempts(self, trying: Mask, tough: Mask, face: Ints, passed: Mask, helped: Mask | None) -> None:
+        numbers = self._outlook.obstacle(tough)
+        for row in np.flatnonzero(trying).tolist():
+            number, is_tough = int(numbers[row, 0]), bool(tough[row, 0])
+            card = self._terms.track.cards[number // 2]
+            name = card.obstacles[is_tough].name or card.stretch.name
+            what = f"the {'tough' if is_tough else 'easy'} obstacle{f' ({name})' if name else ''}"
+            is_helped = helped is not None and helped[row, 0]
+            rolled, bonus = int(face[row, 0]), int(self._side.bonuses[row, number])
+            roll = f"{rolled}{bonus:+} = {rolled + bonus} against DC {self._side.dcs.values[number]}"
+            self._now.log(
+                True,
+                "{who} at {position} {verb} {what}{help}: {roll}.",
+                who=self._names[row],
+                position=self._runners.position[row],
+                verb="passes" if passed[row, 0] else "fails",
+                what=what,
+                help=" with help" if is_helped else "",
+                roll="no roll" if is_helped and not is_tough else roll,
+            )

@@ -1,0 +1,244 @@
+"""The hunt: a forage whose target has a mind of its own."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from pydantic import Field
+
+from simkit.arrays import Array, Ints, Mask, Table, at_least, between, choose, int_type, ones
+from simkit.conditions import Names
+from simkit.dice import Dice
+from simkit.engine.loop import Readings
+from simkit.engine.step import Step
+from simkit.errors import InputError, located
+from simkit.models.base import Sheets
+from simkit.models.forage import Forage, ForageState
+from simkit.models.hunt.quarry import ALERTED, AWARENESS, OUTWITS_THE_PARTY, UNAWARE, Quarry
+from simkit.models.hunt.responses import MOST_FROM_A_RESPONSE, QuarryState
+from simkit.models.hunt.tactics import HUNTER_NAMES, AllNight, HoldBack
+from simkit.rules import search
+from simkit.rules.search import RARITIES, Results
+
+
+@dataclass
+class HuntState(ForageState):
+    quarry: QuarryState
+    # As the last day left it, without the modifiers that last for one day.
+    remaining: Ints
+    all_nighters: Ints
+    contacts: Ints
+
+
+class Hunt(Forage):
+    """The party rolls a d6 each day while its quarry runs, rests, hides or lies in wait."""
+
+    name = "hunt"
+    endings = ("found", "wiped_out", "ambushed", "unfinished")
+    named_targets = (*RARITIES, "party")
+
+    exhaustion_hinders: bool = False
+    """Whether exhaustion comes off the d6."""
+    results: Results = Field(default_factory=lambda: search.standard_results(0, 0, "1d2", "1d2", "1d4", "1d4"))
+    """What each face of the d6 brings."""
+    quarry: Quarry = Field(default_factory=Quarry)
+    """What is hunted."""
+    all_night: AllNight | None = None
+    """Pursuit through the night."""
+    hold_back: HoldBack | None = None
+    """Reaching the quarry without attacking it."""
+
+    def verify(self) -> None:
+        super().verify()
+        if self.target == "party" and not self.party:
+            raise InputError("the party can be the target only when there is a party", ("target",))
+        for key in ("all_night", "hold_back"):
+            if tactic := getattr(self, key):
+                with located(key, "when"):
+                    self.quarry.check_condition(tactic.when, *HUNTER_NAMES)
+
+    @property
+    def _applicable_effects(self) -> tuple[str, ...]:
+        return (*super()._applicable_effects, "alarm")
+
+    @cached_property
+    def _target_dice(self) -> Dice:
+        if self.target != "party":
+            return super()._target_dice
+        best = max(creature.check_bonus(("stealth", "survival")) for creature in self.roster)
+        average_level = sum(creature.level for creature in self.roster) // len(self.roster)
+        return Dice.parse(max(0, average_level + best + best - len(self.roster)))
+
+    @cached_property
+    def _modifiers(self) -> Table:
+        """By awareness."""
+        return Table([sum(self.quarry.modifiers(level, self.proficient).values()) for level in range(len(AWARENESS))])
+
+    @property
+    def _most_successes(self) -> int:
+        modifiers = int(np.abs(self._modifiers.values).max()) + OUTWITS_THE_PARTY + int(self.quarry.cr)
+        # Twice over, because the quarry's head start can grow to match the tally.
+        return 2 * (super()._most_successes + modifiers + self.max_days * MOST_FROM_A_RESPONSE)
+
+    @cached_property
+    def _can_die(self) -> bool:
+        return super()._can_die or self.all_night is not None
+
+    @property
+    def typical_steps(self) -> int:
+        return min(self.max_days, self._target_dice.high + int(self._modifiers.values.max()))
+
+    def start(self, now: Step) -> HuntState:
+        forage = self._starting_state(now)
+        forage["days"] = forage["days"].astype(int_type(self.max_days + MOST_FROM_A_RESPONSE + self._largest("days")))
+        quarry = QuarryState.start(self.quarry, now, self._tally_type, forage["days"].dtype.type)
+        counters = np.zeros((2, now.size), int_type(self.max_days))
+        state = HuntState(
+            **forage, quarry=quarry, remaining=forage["target"], all_nighters=counters[0], contacts=counters[1]
+        )
+        state.remaining = self._remaining(state)
+        now.log(
+            state.remaining != state.target, "The quarry's modifiers make it {remaining}.", remaining=state.remaining
+        )
+        self._end_day(state, now, state.remaining <= 0)
+        return state
+
+    def step(self, state: HuntState, now: Step) -> None:  # type: ignore[override]
+        quarry, names = state.quarry, self._names(state, state.days + 1)
+        chosen = quarry.decide(now, names) if self.quarry.responses else {}
+        sleepless = self.all_night.when.narrow(now.live, names) if self.all_night else None
+        if chosen:
+            state.tally = state.tally + quarry.respond(now, chosen, state.days)
+        state.days += ones(now.live)
+        if "ambush" in chosen:
+            self._ambush(state, now, chosen["ambush"])
+        quarry.eat(now)
+        self._search(state, now)
+        if self.all_night and sleepless is not None:
+            self._go_without_sleep(state, now, sleepless & now.live, self.all_night.dc)
+        state.remaining = today = self._remaining(state)
+        if "run" in chosen or sleepless is not None:
+            today = self._remaining(state, chosen.get("run"), sleepless)
+        now.log(True, "Successes still to get: {remaining}.", remaining=today)
+        reached = today <= 0
+        if self.hold_back:
+            reached ^= self._let_go(state, now, reached & now.live & ~self._collapsed(state), self.hold_back)
+        now.log(self._collapsed(state), "The quarry can no longer move.")
+        self._end_day(state, now, reached | self._collapsed(state))
+
+    def _names(self, state: HuntState, day: Ints) -> Names:
+        quarry = state.quarry
+        return {
+            "day": day,
+            "remaining": state.remaining,
+            "exhaustion": quarry.exhaustion,
+            "stock": quarry.stock,
+            "lair_days": quarry.lair_days,
+            "alerted": lambda: quarry.awareness == ALERTED,
+            "party_exhaustion": lambda: state.party.living_exhaustion.max(axis=0),
+            "all_nighters": state.all_nighters,
+            "contacts": state.contacts,
+        }
+
+    def _remaining(self, state: HuntState, runs: Mask | None = None, sleepless: Mask | None = None) -> Ints:
+        quarry, whole = state.quarry, self._tally_type
+        needed, wary = state.target + self._modifiers.at(quarry.awareness), quarry.awareness != UNAWARE
+        if self._outwitted is not None:
+            needed += ones(wary & (self._outwitted | ~state.party.alive).all(axis=0)) * OUTWITS_THE_PARTY
+        if runs is not None:
+            needed += ones(runs) * whole(self.quarry.cr)
+        if sleepless is not None:
+            needed -= ones(sleepless & wary) * self.quarry.sleep_saved
+        return at_least(needed, 0) * ones(~quarry.cornered) + quarry.head_start - state.tally
+
+    @cached_property
+    def _outwitted(self) -> Mask | None:
+        """The characters whose Intelligence and Wisdom are both below the quarry's."""
+        if not self.party or not self.quarry.thinks:
+            return None
+        return self.roster.column(lambda each: max(each.intelligence, each.wisdom) < self.quarry.intelligence)
+
+    def _collapsed(self, state: HuntState) -> Mask:
+        return state.quarry.exhaustion >= state.party.rules.immobile_at
+
+    def _ambush(self, state: HuntState, now: Step, lies_in_wait: Mask) -> None:
+        total = state.party.best_check(now, "notice the ambush", "perception", disadvantage=not self.quarry.researched)
+        noticed = lies_in_wait & (total >= self.quarry.ambush_dc)
+        now.log(lies_in_wait, "Perception: {total} against DC {dc}.", total=total, dc=self.quarry.ambush_dc)
+        now.log(noticed, "The ambush fails, and 1 success remains.")
+        now.end("ambushed", lies_in_wait ^ noticed)
+        state.quarry.cornered |= noticed
+        state.quarry.head_start = choose(noticed, state.tally + 1, state.quarry.head_start)
+
+    def _go_without_sleep(self, state: HuntState, now: Step, sleepless: Mask, dc: int | None) -> None:
+        state.all_nighters += ones(sleepless)
+        now.log(sleepless, "The hunters press on through the night.")
+        tires = sleepless if dc is None else sleepless & (state.party.saves(now, "stay awake", "con") < dc)
+        state.party.tire(now, ones(tires))
+
+    def _let_go(self, state: HuntState, now: Step, reached: Mask, tactic: HoldBack) -> Mask:
+        lets_go = tactic.when.narrow(reached, self._names(state, state.days))
+        now.log(lets_go, "The hunters reach the quarry and hold back: 1 success remains.")
+        state.contacts += ones(lets_go)
+        state.quarry.head_start += (1 - state.remaining) * ones(lets_go)
+        self._apply(state, now, {"alarm": ones(lets_go) * tactic.alarm})
+        state.remaining = self._remaining(state)
+        return lets_go
+
+    def _apply(self, state: HuntState, now: Step, effects: dict[str, Ints]) -> None:  # type: ignore[override]
+        super()._apply(state, now, effects)
+        if "alarm" in effects:
+            quarry, before = state.quarry, state.quarry.awareness
+            quarry.awareness = between(before + between(effects["alarm"], -ALERTED, ALERTED), 0, ALERTED).astype(
+                np.int8
+            )
+            if now.tracing:
+                now.log(quarry.awareness != before, "The quarry is now {state}.", state=AWARENESS[quarry.awareness[0]])
+
+    def outcomes(self, state: HuntState, now: Step) -> Readings:  # type: ignore[override]
+        outcomes: dict[str, Array | float] = {
+            "quarry_exhaustion": state.quarry.exhaustion,
+            "quarry_collapsed": self._collapsed(state),
+            "lair_actions": state.quarry.lair_actions(state.days) if self.quarry.may("lair") else 0,
+        }
+        if self.all_night:
+            outcomes["all_nighters"] = state.all_nighters
+        if self.hold_back:
+            outcomes["contacts"] = state.contacts
+        return {**super().outcomes(state, now), **outcomes}
+
+    def gauges(self, state: HuntState) -> Readings:  # type: ignore[override]
+        tires = {"quarry_exhaustion": state.quarry.exhaustion} if self.quarry.responses or self.quarry.stock else {}
+        return {"remaining": at_least(state.remaining, 0), **tires, **super().gauges(state)}
+
+    def phrases(self) -> dict[str, str]:
+        found = "the hunters find the party" if self.target == "party" else f"the party runs down {self.quarry.name}"
+        ambushed = "the hunters are ambushed" if self.target == "party" else "the party is ambushed"
+        return super().phrases() | {"found": found, "ambushed": ambushed}
+
+    def notes(self) -> list[str]:
+        quarry, notes = self.quarry, super().notes()
+        stays_unaware = quarry.awareness == "unaware" and not self._largest("alarm") and not self.hold_back
+        wary_keys = [
+            key for key in ("responses", "intelligence", "sleep_hours", "evasive_magic") if quarry.is_changed(key)
+        ]
+        if stays_unaware and wary_keys:
+            keys = ", ".join(wary_keys).replace("intelligence", "int")
+            notes.append(
+                f"The quarry stays unaware, so these never count: {keys}. Set its awareness, or give an event an alarm."
+            )
+        if quarry.cr and not quarry.may("run"):
+            notes.append("The quarry's cr counts only on a day when it runs, and run is not among its responses.")
+        if quarry.stock is None and quarry.is_changed("eats"):
+            notes.append("The quarry eats only when quarry.stock is given.")
+        return notes
+
+    def sheets(self) -> Sheets:
+        by_awareness = [self.quarry.modifiers(level, self.proficient) for level in range(len(AWARENESS))]
+        rows = {"target": [self._target_dice.written] * len(AWARENESS)}
+        rows |= {key: [each[key] for each in by_awareness] for key in by_awareness[0]}
+        if self._outwitted is not None and self._outwitted.all():
+            rows["outwits the party"] = [0, OUTWITS_THE_PARTY, OUTWITS_THE_PARTY]
+        needed = [{"from": key, **dict(zip(AWARENESS, row, strict=True))} for key, row in rows.items() if any(row)]
+        responses = [{"do": each.do, "when": str(each.when)} for each in self.quarry.responses]
+        return {"Successes needed": needed, "The quarry's responses, in order": responses} | super().sheets()

@@ -1,0 +1,99 @@
+"""What a quarry does with its day."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simkit.arrays import Ints, IntType, Mask, at_least, choose, int_type, ones
+from simkit.conditions import Names
+from simkit.engine.step import Step
+from simkit.models.hunt.quarry import ALERTED, AWARENESS, UNAWARE, Quarry
+from simkit.rules.exhaustion import add_levels
+
+_TIME_LOST = {"rest": "1d4", "feed": "1", "scout": "1d3", "lair": "1d6"}
+_ESCAPE = "1d2"
+_LAIR_LASTS = "2d6"
+_DAYS_PER_LAIR_ACTION = 2
+# The most that a response adds to the tally or to what remains, and the longest that a lair stands empty.
+MOST_FROM_A_RESPONSE = 12
+
+
+@dataclass
+class QuarryState:
+    keys: Quarry
+    awareness: Ints
+    exhaustion: Ints
+    stock: Ints
+    # What escapes have added to the successes needed.
+    head_start: Ints
+    # After a failed ambush it has no modifiers and no responses.
+    cornered: Mask
+    lair_days: Ints
+    lair_built: Ints
+    lair_lapses_after: Ints
+
+    @staticmethod
+    def start(keys: Quarry, now: Step, tally_type: IntType, day_type: IntType) -> "QuarryState":
+        return QuarryState(
+            keys,
+            np.full(now.size, AWARENESS.index(keys.awareness), np.int8),
+            np.zeros(now.size, np.int8),
+            np.full(now.size, keys.stock or 0, int_type(keys.stock or 0, keys.eats)),
+            np.zeros(now.size, tally_type),
+            np.zeros(now.size, bool),
+            *np.zeros((3, now.size), day_type),
+        )
+
+    def decide(self, now: Step, names: Names) -> dict[str, Mask]:
+        """Where it takes each of its responses."""
+        chosen: dict[str, Mask] = {}
+        undecided = now.live & (self.awareness != UNAWARE) & ~self.cornered
+        for response in self.keys.responses:
+            able = undecided & (self.awareness == ALERTED) if response.do == "run" else undecided
+            takes = response.when.narrow(able, names)
+            undecided = undecided ^ takes
+            chosen[response.do] = chosen[response.do] | takes if response.do in chosen else takes
+            now.log(takes, "The quarry's response: {do}.", do=response.do)
+        return chosen
+
+    def respond(self, now: Step, chosen: dict[str, Mask], days_before: Ints) -> Ints:
+        """Plays every response but an ambush, and gives the successes that they hand to the hunters."""
+        handed_over = np.zeros(now.size, np.int8)
+        for response, dice in _TIME_LOST.items():
+            if response in chosen:
+                handed_over += now.roll(response, dice, dtype=np.int8) * ones(chosen[response])
+        now.log(handed_over > 0, "That hands the hunters {successes:+}.", successes=handed_over)
+        if "escape" in chosen:
+            gained = now.roll("escape", _ESCAPE, dtype=np.int8) * ones(chosen["escape"])
+            self.head_start += gained
+            now.log(gained > 0, "That adds {gained} to what remains.", gained=gained)
+        for response, levels in (("run", 1), ("escape", 1), ("rest", -1)):
+            if response in chosen:
+                self._tire(now, ones(chosen[response]) * levels)
+        if "feed" in chosen:
+            self.stock = choose(chosen["feed"], self.keys.stock or 0, self.stock)
+        if "lair" in chosen:
+            self._build_lair(now, chosen["lair"], days_before)
+        return handed_over
+
+    def eat(self, now: Step) -> None:
+        if self.keys.stock is not None:
+            wanted = ones(now.live) * self.stock.dtype.type(self.keys.eats)
+            self._tire(now, at_least(wanted - self.stock, 0))
+            self.stock = at_least(self.stock - wanted, 0)
+
+    def lair_actions(self, days: Ints) -> Ints:
+        stands = (self.lair_days > 0) | (days <= self.lair_lapses_after)
+        return self.lair_built // _DAYS_PER_LAIR_ACTION * ones(stands)
+
+    def _tire(self, now: Step, levels: Ints) -> None:
+        if not self.keys.tireless:
+            before, self.exhaustion = self.exhaustion, add_levels(self.exhaustion, levels)
+            now.log(self.exhaustion != before, "The quarry is at exhaustion {level}.", level=self.exhaustion)
+
+    def _build_lair(self, now: Step, builds: Mask, days_before: Ints) -> None:
+        leaves = ~builds & (self.lair_days > 0)
+        lapses_after = days_before + now.roll("lair lasts", _LAIR_LASTS, dtype=np.int8)
+        self.lair_lapses_after = choose(leaves, lapses_after, self.lair_lapses_after)
+        self.lair_days = (self.lair_days + 1) * ones(builds)
+        self.lair_built = choose(builds, self.lair_days, self.lair_built)

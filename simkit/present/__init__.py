@@ -1,0 +1,1 @@
+"""Findings as sentences, tables, plain data and plots."""

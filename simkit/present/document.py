@@ -1,0 +1,50 @@
+"""Something to read, before it has a format. Everything in it is plain text, which each format escapes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+# Control characters, marks that reverse the writing direction, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    # Small print, such as the seed.
+    aside: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    # How many columns, from the left, hold words. The rest hold numbers.
+    word_columns: int = 1
+
+    @staticmethod
+    def of_words(title: str, records: Sequence[Mapping[str, Any]]) -> "Table":
+        headers = list(dict.fromkeys(key for record in records for key in record))
+        rows = [[str(record.get(header, "")) for header in headers] for record in records]
+        return Table(title, headers, rows, len(headers))
+
+
+@dataclass(frozen=True)
+class Lines:
+    title: str
+    lines: Sequence[str]
+
+
+Document: TypeAlias = list[Heading | Paragraph | Table | Lines]
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: what is unprintable is shown as its escape."""
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)

@@ -1,0 +1,1 @@
+"""Plots. Importing matplotlib is slow, so import these where they are used."""

@@ -1,0 +1,149 @@
+"""A run in words, tables and plain data."""
+
+from simkit.engine.estimates import estimate
+from simkit.engine.ledger import Ledger
+from simkit.engine.tally import Tally
+from simkit.present import wording
+from simkit.present.data import Record, all_stats, flat_stats
+from simkit.present.document import Document, Heading, Lines, Paragraph, Table
+from simkit.present.wording import chance, counted, is_personal, mean_of, number, phrase, sentence, spoken
+from simkit.studies.run import Run
+from simkit.version import __version__
+
+_SPREAD = {"least": 0, "5%": 0.05, "25%": 0.25, "median": 0.5, "75%": 0.75, "95%": 0.95}
+_MOST_VALUES_LISTED = 40
+_LONGEST_BAR = 30
+
+
+def document(run: Run) -> Document:
+    parts: Document = [Heading(wording.title_of(run.model)), Paragraph(small_print(run), aside=True)]
+    if run.ledger.trials:
+        parts += [Paragraph(" ".join(findings(run))), *tables(run.ledger)]
+    return parts + ([Lines("Notes", remarks)] if (remarks := notes(run)) else [])
+
+
+def small_print(run: Run) -> str:
+    return f"{run.model.name}, {counted(run.trials, 'trial')}, seed {run.seed}. Each ± or range is a 95% interval."
+
+
+def findings(run: Run) -> list[str]:
+    """The opening sentences."""
+    ledger, model = run.ledger, run.model
+    clauses = [
+        f"{phrase(model, ending)} {chance(estimate(ledger.outcomes[ending]))}" for ending in endings_seen(ledger)
+    ]
+    sentences = [f"Where {run.where}:"] if run.where else []
+    if len(model.endings) > 1:
+        sentences.append(sentence("; ".join([f"{clauses[0]} of the time", *clauses[1:]])))
+    for name in (name for name in model.headline if name in ledger.outcomes and ledger.outcomes[name].size):
+        tally = ledger.outcomes[name]
+        if tally.yes_no:
+            sentences.append(sentence(f"{phrase(model, name)} {chance(estimate(tally))} of the time"))
+        elif set(tally.counts) != {0}:
+            sentences.append(sentence(f"{spoken(name)}: {_usual(tally)}"))
+    return sentences
+
+
+def endings_seen(ledger: Ledger) -> list[str]:
+    """The likeliest first."""
+    return sorted((name for name, met in ledger.endings.items() if met), key=lambda name: -ledger.endings[name])
+
+
+def _usual(tally: Tally) -> str:
+    low, middle, high = (number(tally.quantile(share)) for share in (0.05, 0.5, 0.95))
+    if len(tally.counts) == 1:
+        return f"{middle} in every trial"
+    usual = middle if low == high else f"{low} to {high}"
+    return f"{estimate(tally).mean:,.2f} on average, and {usual} in at least nine trials of ten"
+
+
+def tables(ledger: Ledger) -> Document:
+    shared = [name for name in ledger.outcomes if name not in ledger.endings and not is_personal(name)]
+    never = [name for name in shared if set(ledger.outcomes[name].counts) == {0} and not ledger.outcomes[name].yes_no]
+    shown = [name for name in shared if name not in never]
+    parts: Document = [_by_ending(ledger, shown)]
+    if unseen := [f"{name} ({mean_of(ledger.outcomes[name])})" for name, met in ledger.endings.items() if not met]:
+        parts.append(Paragraph(f"Never seen: {', '.join(unseen)}.", aside=True))
+    if never:
+        parts.append(Paragraph(f"0 in every trial: {', '.join(never)}.", aside=True))
+    varying = [name for name in shown if not ledger.outcomes[name].yes_no and len(ledger.outcomes[name].counts) > 1]
+    parts += [_spread(ledger, varying)] if varying else []
+    if len(shared) == len(varying) == 1 and len(ledger.outcomes[shared[0]].counts) <= _MOST_VALUES_LISTED:
+        parts.append(_distribution(shared[0], ledger.outcomes[shared[0]]))
+    return parts + _by_character(ledger)
+
+
+def _by_ending(ledger: Ledger, outcomes: list[str]) -> Table:
+    columns = {ending: ledger.by_ending[ending] for ending in endings_seen(ledger)}
+    chances = [mean_of(ledger.outcomes[ending]) for ending in columns]
+    if len(columns) > 1:
+        columns, chances = columns | {"all trials": ledger.outcomes}, [*chances, ""]
+    rows = [[name, *(mean_of(tallies[name]) for tallies in columns.values())] for name in outcomes]
+    if len(ledger.endings) == 1:
+        return Table("Means", ["", "mean"], rows)
+    return Table("Endings, and the means within each", ["", *columns], [["chance", *chances], *rows])
+
+
+def _spread(ledger: Ledger, outcomes: list[str]) -> Table:
+    tallies = {name: ledger.outcomes[name] for name in outcomes}
+    rows = [
+        [name, *(number(tally.quantile(share)) for share in _SPREAD.values()), number(tally.moments.most)]
+        for name, tally in tallies.items()
+    ]
+    return Table("Spread over all trials", ["", *_SPREAD, "most"], rows)
+
+
+def _distribution(name: str, tally: Tally) -> Table:
+    rows, at_least = [], tally.size
+    for value, times in sorted(tally.counts.items()):
+        shares = (Tally({1: met, 0: tally.size - met}, yes_no=True) for met in (times, at_least))
+        bar = "█" * round(_LONGEST_BAR * times / max(tally.counts.values()))
+        rows.append([number(value), bar, *map(mean_of, shares)])
+        at_least -= times
+    return Table("Distribution", [name, "", "chance", "this or more"], rows, word_columns=2)
+
+
+def _by_character(ledger: Ledger) -> Document:
+    characters = wording.by_character(ledger.outcomes)
+    quantities = list(dict.fromkeys(quantity for own in characters.values() for quantity in own))
+    rows = [
+        [character, *(mean_of(ledger.outcomes[own[quantity]]) if quantity in own else "" for quantity in quantities)]
+        for character, own in characters.items()
+    ]
+    return [Table("One by one, over all trials", ["", *quantities], rows)] if rows else []
+
+
+def notes(run: Run) -> list[str]:
+    remarks = [wording.interruption(run.trials)] if run.interrupted else []
+    if run.where:
+        met = run.ledger.trials
+        share = mean_of(Tally({1: met, 0: run.trials - met}, yes_no=True))
+        remarks.append(
+            f"{f'{met:,}' if met else 'None'} of the {counted(run.trials, 'trial')} met {run.where} ({share})."
+        )
+    for name, tally in run.ledger.outcomes.items():
+        if tally.undefined:
+            remarks.append(f"{name} is undefined in {counted(tally.undefined, 'trial')}, which its figures leave out.")
+        if tally.binned:
+            remarks.append(f"{name} has too many values to count one by one, so its quantiles are approximate.")
+    return remarks + run.model.notes()
+
+
+def plain(run: Run) -> Record:
+    selection = {"where": str(run.where), "matching_trials": run.ledger.trials} if run.where else {}
+    return {
+        "model": run.model.name,
+        "trials": run.trials,
+        "seed": run.seed,
+        "version": __version__,
+        "interrupted": run.interrupted,
+        **selection,
+        "scenario": run.model.filled_in(),
+        "outcomes": all_stats(run.ledger.outcomes),
+        "by_ending": {ending: all_stats(tallies) for ending, tallies in run.ledger.by_ending.items()},
+        "notes": notes(run),
+    }
+
+
+def records(tallies: dict[str, Tally]) -> list[Record]:
+    return [{"outcome": name} | flat_stats(tally) for name, tally in tallies.items()]

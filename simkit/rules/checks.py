@@ -1,0 +1,45 @@
+"""Rolling with advantage, and the chance that a check succeeds."""
+
+import numpy as np
+
+from simkit.arrays import Array, Ints, Mask, ones
+from simkit.engine.step import Rows, Step
+
+D20 = 20
+
+
+def roll_face(
+    now: Step,
+    name: str,
+    sides: int,
+    rows: Rows = None,
+    advantage: Mask | bool = False,
+    disadvantage: Mask | bool = False,
+) -> Ints:
+    """The face kept. The second die has its own stream, so the first is the same with and without it."""
+    face = now.die(name, sides, rows, np.int8)
+    higher, lower = _net(advantage, disadvantage)
+    takes_higher, takes_lower = higher.any(), lower.any()
+    if not takes_higher and not takes_lower:
+        return face
+    second = now.die(f"{name}, second die", sides, rows, np.int8)
+    kept = face + (np.maximum(face, second) - face) * ones(higher) if takes_higher else face
+    return kept + (np.minimum(face, second) - face) * ones(lower) if takes_lower else kept
+
+
+def face_needed(dc: Ints | int, bonus: Ints) -> Ints:
+    """The lowest d20 face that succeeds: 1 when every face does, and 21 when none."""
+    return np.clip(dc - bonus.astype(np.int64), 1, D20 + 1).astype(np.int8)
+
+
+def success_chance(needed: Ints, advantage: Mask | bool = False, disadvantage: Mask | bool = False) -> Array:
+    # Counted in 400ths, so that a chance such as 0.45 equals the 0.45 in a condition.
+    passing = D20 + 1 - needed.astype(np.int64)
+    higher, lower = _net(advantage, disadvantage)
+    return np.select([higher, lower], [D20**2 - (D20 - passing) ** 2, passing**2], passing * D20) / D20**2
+
+
+def _net(advantage: Mask | bool, disadvantage: Mask | bool) -> tuple[Mask, Mask]:
+    """Any amount of both gives a plain roll."""
+    higher, lower = np.atleast_1d(advantage), np.atleast_1d(disadvantage)
+    return higher > lower, lower > higher

@@ -1,0 +1,27 @@
+"""The momentum pool, the same in chases and in fights."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from simkit.arrays import Ints, Mask, ones
+from simkit.keys import AnyCase, Count
+
+Method = Annotated[Literal["none", "simple", "complex"], AnyCase]
+PoolSize = Annotated[Count, Field(le=100)]
+
+
+@dataclass(frozen=True)
+class MomentumPool:
+    size: int
+
+    @staticmethod
+    def of(method: str, complex_size: int) -> "MomentumPool":
+        return MomentumPool(complex_size if method == "complex" else 1)
+
+    def gain(self, points: Ints, where: Mask) -> Ints:
+        return points + ones(where & (points < self.size))
+
+    def lose(self, points: Ints, where: Mask) -> Ints:
+        return points - ones(where & (points > 0))

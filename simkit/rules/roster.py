@@ -1,0 +1,82 @@
+"""A side's creatures one by one, each with a name of its own and a row in the arrays."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from simkit.arrays import Array, Ints, IntType, at_least, column, int_type
+from simkit.engine.step import Step
+from simkit.rules.creature import Creature
+from simkit.rules.exhaustion import DEAD, ExhaustionRules
+
+
+@dataclass(frozen=True)
+class Roster:
+    creatures: tuple[Creature, ...]
+    names: tuple[str, ...]
+
+    @staticmethod
+    def of(entries: Iterable[Creature], unnamed: str) -> "Roster":
+        """Those already dead of exhaustion are left out: they neither roll, eat nor count."""
+        creatures = [entry for entry in entries for _ in range(entry.count)]
+        names = _distinct([creature.name for creature in creatures], unnamed)
+        living = [row for row, creature in enumerate(creatures) if creature.exhaustion < DEAD]
+        return Roster(tuple(creatures[row] for row in living), tuple(names[row] for row in living))
+
+    def __len__(self) -> int:
+        return len(self.creatures)
+
+    def __iter__(self) -> Iterator[Creature]:
+        return iter(self.creatures)
+
+    def column(self, value: Callable[[Creature], Any]) -> Array:
+        """Something about each creature, to broadcast over trials. Whole numbers get the narrowest type."""
+        values = column(map(value, self.creatures))
+        return values.astype(int_type(values.min(), values.max())) if values.dtype.kind == "i" else values
+
+    @cached_property
+    def exhaustion(self) -> Ints:
+        return column((creature.exhaustion for creature in self), np.int8)
+
+    @cached_property
+    def most_hp(self) -> int:
+        return max((creature.hp.high for creature in self), default=0)
+
+    def full_hp(self, now: Step, name: str, dtype: IntType) -> Ints:
+        """Maximum hit points before exhaustion, rolled for those whose `hp` is dice."""
+        rolls = [now.roll(name, creature.hp, [row]) for row, creature in enumerate(self)]
+        return at_least(np.concatenate(rolls), 1).astype(dtype)
+
+    def starting_hp(self, full: Ints, rules: ExhaustionRules) -> Ints:
+        given = column((each.hp.high if each.current_hp is None else each.current_hp for each in self), full.dtype.type)
+        return np.minimum(rules.max_hp(full, self.exhaustion), given)
+
+    def sheet(self, *skills: str) -> list[dict[str, Any]]:
+        """The creatures as played, with their bonuses in these skills."""
+        return [
+            {"name": name, "level": each.level, "hp": each.hp.written, "exhaustion": each.exhaustion}
+            | {skill: f"{each.check_bonus(skill):+}" for skill in skills}
+            for name, each in zip(self.names, self, strict=True)
+        ]
+
+    def each(self, outcome: str, values: Array) -> dict[str, Array]:
+        """A [creature, trial] array as outcomes named like `Brann.hp`."""
+        return {f"{name}.{outcome}": row for name, row in zip(self.names, values, strict=True)}
+
+
+def _distinct(names: list[str | None], unnamed: str) -> list[str]:
+    uses = Counter(name.lower() for name in names if name)
+    taken = {name for name, times in uses.items() if times == 1}
+    distinct = []
+    for place, name in enumerate(names, 1):
+        if not name or uses[name.lower()] > 1:
+            numbered = (f"{name or unnamed} {number}" for number in count(1 if name else place))
+            name = next(candidate for candidate in numbered if candidate.lower() not in taken)
+            taken.add(name.lower())
+        distinct.append(name)
+    return distinct

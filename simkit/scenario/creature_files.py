@@ -1,0 +1,48 @@
+"""Replaces a file's name under `party` or `foes` with the creatures in that file."""
+
+from pathlib import Path
+from typing import Any
+
+from simkit.errors import InputError, located
+from simkit.keys import word
+from simkit.scenario import formats
+
+_SIDES = ("party", "foes")
+
+
+def with_creatures_read(keys: Any, folder: Path, under: str = "") -> Any:
+    """Looks at every depth, since a variant or a stage can name a file too."""
+    if isinstance(keys, dict):
+        return {
+            key: with_creatures_read(value, folder, word(str(key).rpartition(".")[2])) for key, value in keys.items()
+        }
+    if isinstance(keys, list):
+        return [with_creatures_read(item, folder) for item in keys]
+    if under in _SIDES and isinstance(keys, str | Path) and Path(keys).suffix.lower() in formats.SUFFIXES:
+        return read_creatures(folder / keys, under)
+    return keys
+
+
+def read_creatures(path: Path, side: str = "party") -> list[dict[str, Any]]:
+    """The creatures in a file: a list of them, or a table with a `party` or `foes`."""
+    from simkit.rules.creature import Creature
+
+    with located(source=str(path)):
+        creatures = _list_in(formats.read_document(path), side)
+        for place, creature in enumerate(creatures):
+            with located(side, place):
+                if not isinstance(creature, dict):
+                    raise InputError("a creature must be a table of keys")
+                Creature(**creature)
+    return creatures
+
+
+def _list_in(document: Any, side: str) -> list[Any]:
+    if isinstance(document, dict):
+        tables = {word(key): value for key, value in document.items()}
+        if "model" not in tables and (others := sorted(tables.keys() - _SIDES)):
+            raise InputError("a file of creatures holds only party or foes", (others[0],))
+        document = tables.get(side, next(iter(tables.values())) if len(tables) == 1 else None)
+    if not isinstance(document, list):
+        raise InputError(f"this must hold a list of creatures, alone or under the key {side}")
+    return document

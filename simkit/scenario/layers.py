@@ -1,0 +1,90 @@
+"""A scenario file and those that it extends."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from simkit import limits
+from simkit.errors import InputError, KeyPath, located
+from simkit.keys import word
+from simkit.scenario import formats
+from simkit.scenario.creature_files import with_creatures_read
+from simkit.scenario.examples import example_files
+
+
+@dataclass(frozen=True)
+class Layer:
+    path: Path
+    keys: dict[str, Any]
+
+    def depth_of(self, path: KeyPath) -> int:
+        """How much of a key's path this file has."""
+        keys: Any = self.keys
+        for depth, part in enumerate(path):
+            if isinstance(keys, list):
+                keys = dict(enumerate(keys))
+            found = [value for key, value in keys.items() if word(key) == word(part)] if isinstance(keys, dict) else []
+            if not found:
+                return depth
+            keys = found[0]
+        return len(path)
+
+
+def read_layers(path: Path) -> list[Layer]:
+    """The files in the order in which they apply. One that is reached twice applies once, the first time."""
+    layers: dict[Path, Layer] = {}
+    _read_into(layers, path, ())
+    return list(layers.values())
+
+
+def _read_into(layers: dict[Path, Layer], path: Path, chain: tuple[Path, ...]) -> None:
+    with located(source=str(path)):
+        keys = formats.read_document(path)
+        if not isinstance(keys, dict):
+            raise InputError('a scenario is a table of keys, such as model = "chase"')
+        chain = (*chain, path)
+        for parent in _parents(pop(keys, "extends"), path.parent):
+            if any(parent.resolve() == link.resolve() for link in chain):
+                raise InputError(
+                    f"goes in a circle: {' -> '.join(link.name for link in (*chain, parent))}", ("extends",)
+                )
+            if len(chain) + len(layers) > limits.NESTING:
+                raise InputError(f"a scenario may draw on at most {limits.NESTING} files", ("extends",))
+            if parent.resolve() not in layers:
+                _read_into(layers, parent, chain)
+        pop(keys, "$schema")
+        layers[path.resolve()] = Layer(path, with_creatures_read(keys, path.parent))
+
+
+def _parents(extends: Any, folder: Path) -> list[Path]:
+    names = [] if extends is None else extends if isinstance(extends, list) else [extends]
+    if not all(isinstance(name, str) and "\0" not in name for name in names):
+        raise InputError("must be a file's name, or a list of them", ("extends",))
+    return [example_files().get(name, folder / name) for name in names]
+
+
+def pop(keys: dict[str, Any], wanted: str) -> Any:
+    """Takes a key out, in whatever letter case it was written."""
+    spellings = [key for key in keys if word(key) == wanted]
+    if spellings[1:]:
+        raise InputError("this key is given twice", (wanted,))
+    return keys.pop(spellings[0]) if spellings else None
+
+
+def file_holding(path: KeyPath, layers: Sequence[Layer]) -> Path:
+    return max(reversed(layers), key=lambda layer: layer.depth_of(path)).path
+
+
+def merged(layers: Sequence[Layer]) -> dict[str, Any]:
+    return reduce(_merge, (layer.keys for layer in layers), {})
+
+
+def _merge(base: Any, over: Any) -> Any:
+    """Tables merge, and anything else is replaced."""
+    if not isinstance(base, dict) or not isinstance(over, dict):
+        return over
+    spellings = {word(key): key for key in over}
+    respelled = {spellings.get(word(key), key): value for key, value in base.items()}
+    return respelled | {key: _merge(respelled.get(key), value) for key, value in over.items()}

@@ -1,0 +1,131 @@
+"""What does a change do? All variants meet the same dice, so their differences are measured trial by trial."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from simkit.arrays import Array, int_type
+from simkit.engine.estimates import CONFIDENCE, Estimate, estimate_difference
+from simkit.engine.ledger import Ledger, merge_tallies
+from simkit.engine.loop import Watcher
+from simkit.engine.schedule import Crew
+from simkit.engine.tally import Tally
+from simkit.models.base import Model
+from simkit.studies.run import Run
+from simkit.studies.trials import Sample, block_size, gather, play_measured, yes_no_measures
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """One variant minus another, trial by trial, in the outcomes that both have."""
+
+    differences: dict[str, Tally]
+    trials_that_differ: int
+
+    @staticmethod
+    def between(columns: Mapping[str, Array], others: Mapping[str, Array], trials: int) -> "Gaps":
+        differences, differs = {}, np.zeros(trials, bool)
+        for name in (name for name in others if name in columns):
+            difference = _minus(columns[name], others[name])
+            differences[name] = Tally.of(difference)
+            differs |= difference != 0 if difference.dtype.kind == "i" else _differ(columns[name], others[name])
+        return Gaps(differences, int(np.count_nonzero(differs)))
+
+    def merge(self, other: "Gaps") -> "Gaps":
+        differences = merge_tallies(self.differences, other.differences)
+        return Gaps(differences, self.trials_that_differ + other.trials_that_differ)
+
+
+@dataclass(frozen=True)
+class Paired:
+    """Each variant's ledger, and the gaps by the places of the variant and of the one that it is held against."""
+
+    ledgers: list[Ledger]
+    gaps: dict[tuple[int, int], Gaps]
+
+    def merge(self, other: "Paired") -> "Paired":
+        ledgers = [mine.merge(theirs) for mine, theirs in zip(self.ledgers, other.ledgers, strict=True)]
+        return Paired(ledgers, {pair: gaps.merge(other.gaps[pair]) for pair, gaps in self.gaps.items()})
+
+
+@dataclass(frozen=True)
+class CompareJob:
+    """Holds every model against the first, and against the one before it."""
+
+    models: tuple[Model, ...]
+    seed: int
+
+    @property
+    def block_size(self) -> int:
+        return min(map(block_size, self.models))
+
+    def tally(self, trials: range, watch: Watcher | None) -> Paired:
+        paired = Paired([], {})
+        held: dict[int, dict[str, Array]] = {}
+        for place, model in enumerate(self.models):
+            block = play_measured(model, self.seed, trials, watch).in_trial_order()
+            columns = block.columns()
+            paired.ledgers.append(Ledger.of(block, yes_no_measures(model)))
+            for earlier, others in held.items():
+                paired.gaps[place, earlier] = Gaps.between(columns, others, len(trials))
+            held = {0: held.get(0, columns), place: columns}
+        return paired
+
+
+def _minus(values: Array, baseline: Array) -> Array:
+    if "f" in (values.dtype.kind, baseline.dtype.kind):
+        return np.subtract(values, baseline, dtype=float)
+    extremes = (int(extreme) for array in (values, baseline) for extreme in (array.min(), array.max()))
+    return np.subtract(values, baseline, dtype=int_type(2 * max(map(abs, extremes))), casting="unsafe")
+
+
+def _differ(values: Array, baseline: Array) -> Array:
+    return (values != baseline) & ~(np.isnan(values) & np.isnan(baseline))
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One variant beside another."""
+
+    label: str
+    run: Run
+    other_label: str
+    other: Run
+    gaps: Gaps
+
+    @property
+    def identical(self) -> bool:
+        """Whether every trial had the same outcomes in both."""
+        return not self.gaps.trials_that_differ
+
+    def difference(self, outcome: str, confidence: float = CONFIDENCE) -> Estimate:
+        """This variant minus the other."""
+        return estimate_difference(self.gaps.differences[outcome], self.run.ledger.outcomes[outcome].yes_no, confidence)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: dict[str, Run]
+    # By label: every variant after the first against the first, and those after the second against the one before.
+    against_baseline: dict[str, Contrast]
+    against_previous: dict[str, Contrast]
+    interrupted: bool = False
+
+    @property
+    def baseline(self) -> Run:
+        return next(iter(self.runs.values()))
+
+
+def compare(models: Mapping[str, Model], sample: Sample, crew: Crew) -> Comparison:
+    played = gather(CompareJob(tuple(models.values()), sample.seed), sample.trials, crew)
+    runs = [
+        (label, Run(model, sample.seed, played.trials, ledger))
+        for (label, model), ledger in zip(models.items(), played.tally.ledgers, strict=True)
+    ]
+    against_baseline: dict[str, Contrast] = {}
+    against_previous: dict[str, Contrast] = {}
+    for (place, earlier), gaps in played.tally.gaps.items():
+        contrasts = against_previous if earlier else against_baseline
+        contrasts[runs[place][0]] = Contrast(*runs[place], *runs[earlier], gaps)
+    return Comparison(dict(runs), against_baseline, against_previous, played.interrupted)

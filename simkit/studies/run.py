@@ -1,0 +1,56 @@
+"""What happens, how often, and how sure is that?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from simkit.conditions import Condition
+from simkit.engine.ledger import Ledger
+from simkit.engine.loop import Block, Watcher
+from simkit.engine.schedule import Crew
+from simkit.models.base import Model
+from simkit.studies.trials import Sample, block_size, gather, meeting, play_measured, yes_no_measures
+
+
+@dataclass(frozen=True)
+class RunJob:
+    model: Model
+    seed: int
+    where: Condition | None = None
+
+    @property
+    def block_size(self) -> int:
+        return block_size(self.model)
+
+    def block(self, trials: range, watch: Watcher | None = None) -> Block:
+        block = play_measured(self.model, self.seed, trials, watch)
+        return block.take(np.flatnonzero(meeting(self.where, block))) if self.where else block
+
+    def tally(self, trials: range, watch: Watcher | None) -> Ledger:
+        return Ledger.of(self.block(trials, watch), yes_no_measures(self.model))
+
+    def replay(self, trials: int) -> Iterator[Block]:
+        """The trials in order, a block at a time."""
+        for start in range(0, trials, self.block_size):
+            yield self.block(range(start, min(start + self.block_size, trials))).in_trial_order()
+
+
+@dataclass(frozen=True)
+class Run:
+    """`trials` were played. The ledger holds those of them that meet `where`."""
+
+    model: Model
+    seed: int
+    trials: int
+    ledger: Ledger
+    where: Condition | None = None
+    interrupted: bool = False
+
+    def replay(self) -> Iterator[Block]:
+        return RunJob(self.model, self.seed, self.where).replay(self.trials)
+
+
+def run(model: Model, sample: Sample, crew: Crew, where: Condition | None = None) -> Run:
+    played = gather(RunJob(model, sample.seed, where), sample.trials, crew)
+    return Run(model, sample.seed, played.trials, played.tally, where, played.interrupted)

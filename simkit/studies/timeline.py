@@ -1,0 +1,61 @@
+"""How do things stand, step by step?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from simkit.conditions import Condition
+from simkit.engine.course import Course, Recorder, Snapshot
+from simkit.engine.loop import Watcher, begin, play
+from simkit.engine.schedule import Crew
+from simkit.engine.step import Step
+from simkit.models.base import Model
+from simkit.studies.run import RunJob
+from simkit.studies.trials import Sample, gather
+
+
+@dataclass(frozen=True)
+class Timeline:
+    model: Model
+    seed: int
+    trials: int
+    snapshots: list[Snapshot]
+    where: Condition | None = None
+    interrupted: bool = False
+
+    @property
+    def gauges(self) -> list[str]:
+        return list(self.snapshots[0].gauges) if self.snapshots else []
+
+
+@dataclass(frozen=True)
+class _TimelineJob:
+    run: RunJob
+
+    @property
+    def block_size(self) -> int:
+        return self.run.block_size
+
+    def tally(self, trials: range, watch: Watcher | None) -> Course:
+        recorder = Recorder(self.run.model.gauges)
+        # Which trials meet a condition is known only at their end, so those are played again.
+        chosen = np.sort(self.run.block(trials).numbers) if self.run.where else trials
+
+        def watch_both(state: Any, now: Step) -> None:
+            recorder.watch(state, now)
+            if watch:
+                watch(state, now)
+
+        if len(chosen):
+            play(self.run.model, self.run.seed, chosen, watch_both)
+        return recorder.course
+
+
+def has_gauges(model: Model) -> bool:
+    return bool(model.gauges(begin(model, 0, range(1))[0]))
+
+
+def timeline(model: Model, sample: Sample, crew: Crew, where: Condition | None = None) -> Timeline:
+    played = gather(_TimelineJob(RunJob(model, sample.seed, where)), sample.trials, crew)
+    return Timeline(model, sample.seed, played.trials, played.tally.snapshots, where, played.interrupted)

@@ -1,0 +1,107 @@
+"""What every study shares: how many trials, which seed, and playing a model with its measures."""
+
+import secrets
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Any, Generic
+
+import numpy as np
+
+from simkit.arrays import Mask
+from simkit.conditions import Condition
+from simkit.engine.loop import Block, Watcher, play
+from simkit.engine.schedule import Crew, Job, T, play_jobs
+from simkit.engine.story import Line
+from simkit.errors import located
+from simkit.keys import Params
+from simkit.keys.types import Seed, TrialCount
+from simkit.models.base import Model
+
+_USUAL_TRIALS = 1_000_000
+# The usual trials are played as long as creatures x steps, over all variants, is no more than this.
+_USUAL_WORK = 600
+_FEWEST_TRIALS = 1_000
+# Large enough to spread numpy's cost per call, and small enough that the arrays stay in the cache.
+_CELLS_IN_A_BLOCK = 2**19
+_LARGEST_BLOCK = 2**17
+_SMALLEST_BLOCK = 64
+
+
+class Sample(Params):
+    """Which trials a study plays: numbers 0 up to `trials` of this seed."""
+
+    trials: TrialCount
+    seed: Seed
+
+    @staticmethod
+    def for_models(models: Sequence[Model], trials: int | str | None, seed: int | None) -> "Sample":
+        """What was asked for; else what the first scenario says; else a default for their size and a fresh seed."""
+        if trials is None:
+            trials = models[0].trials or default_trials(sum(model.width * model.typical_steps for model in models))
+        seeds = (seed, models[0].seed, secrets.randbelow(10**9))
+        asked: dict[str, Any] = {"trials": trials, "seed": next(each for each in seeds if each is not None)}
+        return Sample(**asked)
+
+
+def default_trials(work_per_trial: int) -> int:
+    affordable = _USUAL_TRIALS * _USUAL_WORK // max(work_per_trial, _USUAL_WORK)
+    round_numbers = (digit * 10**power for power in range(7) for digit in (1, 2, 5))
+    return max(_FEWEST_TRIALS, *(number for number in round_numbers if number <= max(affordable, 1)))
+
+
+def block_size(model: Model) -> int:
+    return min(max(1 << (_CELLS_IN_A_BLOCK // model.width).bit_length() >> 1, _SMALLEST_BLOCK), _LARGEST_BLOCK)
+
+
+def play_measured(
+    model: Model, seed: int, trials: range, watch: Watcher | None = None, story: list[Line] | None = None
+) -> Block:
+    """A block with the scenario's measures among its outcomes."""
+    block = play(model, seed, trials, watch, story)
+    if not model.measures:
+        return block
+    columns = block.columns()
+    for name, measure in model.measures.items():
+        columns[name] = np.broadcast_to(measure.value(columns), block.numbers.shape)
+    return replace(block, outcomes=block.outcomes | {name: columns[name] for name in model.measures})
+
+
+def yes_no_measures(model: Model) -> list[str]:
+    return [name for name in model.measures if model.is_yes_no[name]]
+
+
+def filter_for(model: Model, where: str | None) -> Condition | None:
+    if where is None:
+        return None
+    with located("where"):
+        condition = Condition.parse(where)
+        condition.check_names(model.is_yes_no)
+    return condition
+
+
+def meeting(condition: Condition, block: Block) -> Mask:
+    return np.broadcast_to(condition.holds(block.columns()), block.numbers.shape)
+
+
+@dataclass(frozen=True)
+class Gathered(Generic[T]):
+    """A job's tally over its first `trials` trials."""
+
+    tally: T
+    trials: int
+    interrupted: bool = False
+
+
+def gather(job: Job[T], trials: int, crew: Crew) -> Gathered[T]:
+    """Plays one job. After Ctrl-C it gives what the finished trials show, if there are any."""
+    so_far: Gathered[T] | None = None
+    try:
+        with closing(play_jobs([job], range(trials), crew)) as parts:
+            for part in parts:
+                so_far = Gathered(so_far.tally.merge(part.tally) if so_far else part.tally, part.trials.stop)
+    except KeyboardInterrupt:
+        if so_far is None:
+            raise
+    assert so_far is not None
+    return replace(so_far, interrupted=so_far.trials < trials)
