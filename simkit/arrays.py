@@ -46,6 +46,16 @@ def ones(mask: Mask) -> Ints:
     return mask.view(np.int8)
 
 
+def both(mask: Mask, other: Mask) -> Mask:
+    """`mask & other`, where one may be a column or a single value: numpy broadcasts those slowly as booleans."""
+    return (ones(mask) & ones(other)).view(bool)
+
+
+def either(mask: Mask, other: Mask | bool) -> Mask:
+    """`mask | other`, as quick with a column or a single value."""
+    return (ones(mask) | ones(np.asarray(other))).view(bool)
+
+
 def count(mask: Mask) -> Ints:
     """For how many creatures the mask holds, in each trial."""
     return np.add.reduce(ones(mask), axis=0, dtype=int_type(len(mask)))

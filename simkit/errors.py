@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 
 KeyPath = tuple[str | int, ...]
 
@@ -49,10 +49,13 @@ def quoted(value: object) -> str:
 def unknown(kind: str, name: object, known: Iterable[str], *, list_all: bool = False) -> str:
     """The message for a name that is not among the known ones, with the nearest."""
     by_lower_case = {each.lower(): each for each in known}
-    nearest = [by_lower_case[match] for match in get_close_matches(str(name).lower()[:200], by_lower_case, n=1)]
+    typed = str(name).lower()[:200]
+    closest = get_close_matches(typed, by_lower_case, n=1)
+    nearly_as_close = max(SequenceMatcher(None, closest[0], typed).ratio() - 0.05, 0) if closest else 1
+    nearest = [repr(by_lower_case[match]) for match in get_close_matches(typed, by_lower_case, 3, nearly_as_close)]
     message = f"unknown {kind} {quoted(name)}."
     if nearest:
-        message += f" Did you mean {nearest[0]!r}?"
+        message += f" Did you mean {' or '.join(nearest)}?"
     if by_lower_case and (list_all or not nearest):
         names = list(by_lower_case.values())
         message += f" Known: {', '.join(names[:_MOST_NAMES_LISTED])}{', ...' * (len(names) > _MOST_NAMES_LISTED)}"

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from simkit import parsing
-from simkit.arrays import Array, Mask
+from simkit.arrays import Array, Mask, both
 from simkit.conditions.builder import Builder
 from simkit.conditions.nodes import Both, Comparison, Either, Literal, Name, Node, Not, is_true, names_in
 from simkit.errors import InputError, unknown
@@ -70,7 +70,7 @@ class Condition:
     def narrow(self, mask: Mask, names: Names) -> Mask:
         """The part of a mask where it holds."""
         if self.constant is None:
-            return mask & self.holds(names)
+            return both(mask, self.holds(names))
         return mask.copy() if self.constant else np.zeros_like(mask)
 
     def __str__(self) -> str:

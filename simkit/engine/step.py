@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from simkit import limits
-from simkit.arrays import Array, Ints, IntType, Mask, int_type, ones
+from simkit.arrays import Array, Ints, IntType, Mask, both, int_type, ones
 from simkit.dice import Dice, sample
 from simkit.engine.story import Line, told
 from simkit.engine.streams import Streams, Trials
@@ -90,7 +90,7 @@ class Step:
 
     def end(self, ending: str, where: Mask | bool = True) -> None:
         """Ends the live trials where the mask holds. The first ending that a trial meets stands."""
-        ends = self.live if where is True else self.live & where
+        ends = self.live if where is True else both(self.live, np.asarray(where, bool))
         self.ending_codes += ones(ends) * self._code(ending)
         self.live = self.live ^ ends
 

@@ -18,7 +18,7 @@ _INCREMENT = np.uint64(0x9E3779B97F4A7C15)
 _MULTIPLIERS = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 _SHIFTS = np.uint64(30), np.uint64(27), np.uint64(31)
 # Mixing makes eight passes, which are quickest over a piece that stays in the cache.
-_WORDS_MIXED_AT_ONCE = 2**13
+_WORDS_MIXED_AT_ONCE = 2**15
 
 
 def splitmix64(states: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from simkit.arrays import Array, Ints, IntType, Mask, at_least, int_type, ones
+from simkit.arrays import Array, Ints, IntType, Mask, at_least, both, int_type, ones
 from simkit.dice import Dice
 from simkit.engine.loop import Readings
 from simkit.engine.step import Step
@@ -178,7 +178,7 @@ class Forage(Model):
             told = "The d6 shows {rolled}{modified}: {gained:+} makes a tally of {tally}."
             now.log(True, told, rolled=rolled, modified=modified, gained=gained, tally=state.tally)
         for kind in EVENT_KINDS:
-            happens = now.live & self._table.event(kind, face)
+            happens = both(now.live, self._table.event(kind, face))
             state.events[kind] += ones(happens)
             now.log(happens, "A {kind}.", kind=_COUNTED_AS[kind].replace("_", " ").removesuffix("s"))
             self._apply(state, now, events.draw(now, kind, getattr(self.events, kind), happens, len(self.roster)))

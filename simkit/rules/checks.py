@@ -18,6 +18,8 @@ def roll_face(
 ) -> Ints:
     """The face kept. The second die has its own stream, so the first is the same with and without it."""
     face = now.die(name, sides, rows, np.int8)
+    if advantage is False and disadvantage is False:
+        return face
     higher, lower = _net(advantage, disadvantage)
     takes_higher, takes_lower = higher.any(), lower.any()
     if not takes_higher and not takes_lower:
@@ -41,5 +43,5 @@ def success_chance(needed: Ints, advantage: Mask | bool = False, disadvantage: M
 
 def _net(advantage: Mask | bool, disadvantage: Mask | bool) -> tuple[Mask, Mask]:
     """Any amount of both gives a plain roll."""
-    higher, lower = np.atleast_1d(advantage), np.atleast_1d(disadvantage)
+    higher, lower = ones(np.atleast_1d(advantage)), ones(np.atleast_1d(disadvantage))
     return higher > lower, lower > higher

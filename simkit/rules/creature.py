@@ -12,6 +12,7 @@ from simkit.keys import AnyCase, Count, DiceKey, Label, Natural, OneOrMany, Para
 from simkit.rules import abilities
 from simkit.rules.abilities import SaveBonuses, SkillBonuses
 from simkit.rules.exhaustion import Level
+from simkit.rules.rest_modifiers import Chore, RestModifiers
 from simkit.rules.strategy import Strategy
 
 Size = Annotated[Literal["tiny", "small", "medium", "large", "huge", "gargantuan"], AnyCase]
@@ -81,6 +82,12 @@ class Creature(Params):
     """Forages on the way, and so keeps no watch."""
     traits: Annotated[tuple[Label, ...], OneOrMany] = ()
     """Words that a model looks for, such as darkvision."""
+    rest_modifiers: RestModifiers = ()
+    """Added to its own nights, such as `medium_armor`."""
+    chore: Chore | None = None
+    """What it does while camp is made: `fuel`, `water`, `cook`, `forage` or `idle`."""
+    keeps_watch: bool = True
+    """False lets it sleep through the night in camp, for +2."""
     strategy: Strategy | None = None
     """In a chase, overrides its side's strategy."""
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, Mask, at_least, choose, column, count, int_type, ones
+from simkit.arrays import Array, Ints, Mask, at_least, choose, column, count, either, int_type, ones
 from simkit.engine.loop import Readings
 from simkit.engine.step import Step
 from simkit.rules.checks import D20, roll_face
@@ -84,7 +84,7 @@ class Party:
             if not (dead := levels == DEAD).any():
                 break
             bonus, levels = choose(dead, bonuses[row], bonus), choose(dead, self.exhaustion[row], levels)
-        face = roll_face(now, name, D20, None, advantage, disadvantage | self.rules.hinders_checks(levels))
+        face = roll_face(now, name, D20, None, advantage, either(self.rules.hinders_checks(levels), disadvantage))
         return face + bonus - self.rules.d20_penalty(levels)
 
     def saves(self, now: Step, name: str, ability: str) -> Ints:

@@ -22,9 +22,9 @@ _USUAL_TRIALS = 1_000_000
 # The usual trials are played as long as creatures x steps, over all variants, is no more than this.
 _USUAL_WORK = 600
 _FEWEST_TRIALS = 1_000
-# Large enough to spread numpy's cost per call, and small enough that the arrays stay in the cache.
-_CELLS_IN_A_BLOCK = 2**19
-_LARGEST_BLOCK = 2**17
+# Large enough to spread the cost of each numpy call, and small enough to keep memory low.
+_CELLS_IN_A_BLOCK = 2**21
+_LARGEST_BLOCK = 2**18
 _SMALLEST_BLOCK = 64
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, Mask, first_of, ones
+from simkit.arrays import Array, Ints, Mask, both, first_of, ones
 from simkit.conditions import Names
 from simkit.models.chase import fastest
 from simkit.models.chase.side import Runners
@@ -83,7 +83,7 @@ class Outlook:
         followers = self._side.followers
         if len(followers) == 1:
             return choice(self._side.strategies[0])
-        return np.any([choice(strategy) & rows for strategy, rows in followers.items()], axis=0)
+        return np.any([both(choice(strategy), rows) for strategy, rows in followers.items()], axis=0)
 
     @cached_property
     def _planned(self) -> Ints:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, Mask, Table, column, int_type
+from simkit.arrays import Array, Ints, Mask, Table, both, column, int_type
 from simkit.engine.step import Step
 from simkit.models.chase import fastest
 from simkit.models.chase.terms import Terms
@@ -119,7 +119,7 @@ class Runners:
         """Who can take a turn."""
         moving = self.position < self.side.terms.finish
         if not self.side.mobile.all():
-            moving &= self.side.mobile
+            moving = both(moving, self.side.mobile)
         if self.hp is not None:
             moving &= self.hp > 0
         return moving if self.captured is None else moving & ~self.captured

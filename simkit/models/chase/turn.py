@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simkit.arrays import Ints, Mask, at_least, at_most, choose, ones
+from simkit.arrays import Ints, Mask, at_least, at_most, both, choose, ones
 from simkit.engine.step import Step
 from simkit.models.chase.outlook import Outlook, Scene
 from simkit.models.chase.side import Runners
@@ -101,7 +101,7 @@ class _Turn:
         track, before = self._terms.track, hp
         kind = track.damage_kinds.at(self._outlook.obstacle(tough))
         for place, dice in enumerate(track.damage_dice):
-            if (hurt := failed & (kind == place)).any():
+            if (hurt := both(failed, kind == place)).any():
                 damage = self._now.roll(f"{self._side.name} damage {place}", dice, len(hp), hp.dtype.type)
                 hp = hp - np.minimum(at_least(damage, 0), hp) * ones(hurt)
         if self._now.tracing:
