@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from simkit import InputError
+from simkit.arrays import Table, choose, count, first_of, int_type
+
+BYTES = arrays(np.int8, (3, 8))
+MASKS = arrays(bool, (3, 8))
+
+
+@given(MASKS, BYTES, BYTES)
+def test_choose_is_where_even_when_the_difference_wraps(mask, first, second):
+    np.testing.assert_array_equal(choose(mask, first, second), np.where(mask, first, second))
+
+
+@given(st.integers(1, 20).flatmap(lambda size: arrays(np.int16, (3, size))), st.data())
+def test_a_table_is_plain_indexing(values, data):
+    index = data.draw(arrays(np.int8, (3, 8), elements=st.integers(0, values.shape[1] - 1)))
+    np.testing.assert_array_equal(
+        np.broadcast_to(Table(values).at(index), (3, 8)), np.take_along_axis(values, index, 1)
+    )
+    np.testing.assert_array_equal(np.broadcast_to(Table(values[0] > 0).at(index), (3, 8)), values[0][index] > 0)
+
+
+@given(MASKS)
+def test_first_of(mask):
+    np.testing.assert_array_equal(first_of(mask), mask & (mask.cumsum(axis=0) == 1))
+
+
+def test_counting_200_creatures_does_not_wrap():
+    assert count(np.ones((200, 1), bool)).tolist() == [200]
+
+
+def test_types_follow_bounds():
+    assert [int_type(127), int_type(-128), int_type(1, 40_000)] == [np.int8, np.int16, np.int32]
+    with pytest.raises(InputError, match="limit"):
+        int_type(2**63)
