@@ -2,7 +2,7 @@ PYTHON ?= python3
 DEMO := .venv-demo/bin
 DEV := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench docs
 
 demo: .venv-demo/installed
 	$(DEMO)/simkit compare momentum --vary momentum=none,simple,complex --trials 1M --seed 1 --plot out/momentum.png
@@ -18,6 +18,9 @@ lint: .venv/installed
 
 bench: .venv/installed
 	$(DEV)/python -m experiments.speed
+
+docs: .venv/installed
+	$(DEV)/python -m docs.key_tables
 
 .venv-demo/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-demo

@@ -1,0 +1,42 @@
+"""Rewrites the manual's tables of keys from the code: `make docs`. A test fails when they are out of date.
+
+A table stands between `<!-- keys: module.Class -->` and `<!-- end -->`. Keys inherited from a class named after
+`except` are left out, and so are those that every scenario has.
+"""
+
+import re
+from pathlib import Path
+from pkgutil import resolve_name
+
+from simkit.keys.reference import KeyInfo, as_toml, keys_of
+from simkit.models.base import Model
+
+PAGES = sorted(Path(__file__).parent.rglob("*.md"))
+
+_TABLE = re.compile(r"(<!-- keys: ([\w.]+)(?: except ([\w. ]+?))? -->\n).*?(<!-- end -->)", re.DOTALL)
+_LONGEST_DEFAULT = 40
+
+
+def with_fresh_tables(page: str) -> str:
+    return _TABLE.sub(lambda match: f"{match[1]}{_table(match[2], (match[3] or '').split())}{match[4]}", page)
+
+
+def _table(name: str, parents: list[str]) -> str:
+    table = resolve_name(name)
+    shared = [Model] * (table is not Model and issubclass(table, Model)) + [resolve_name(each) for each in parents]
+    inherited = [key for parent in shared for key in keys_of(parent)]
+    rows = [f"| `{key.key}` | {_default(key)} | {key.meaning} |\n" for key in keys_of(table) if key not in inherited]
+    return "| key | default | meaning |\n|---|---|---|\n" + "".join(rows)
+
+
+def _default(key: KeyInfo) -> str:
+    if key.required:
+        return "required"
+    if key.default in (None, [], {}):
+        return ""
+    return f"`{as_toml(key.default)}`" if len(as_toml(key.default)) <= _LONGEST_DEFAULT else "see below"
+
+
+if __name__ == "__main__":
+    for path in PAGES:
+        path.write_text(with_fresh_tables(path.read_text(encoding="utf-8")), encoding="utf-8")
