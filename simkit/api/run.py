@@ -10,6 +10,7 @@ from simkit.engine.estimates import Estimate, estimate
 from simkit.engine.schedule import Crew
 from simkit.models.base import Model
 from simkit.present import run as view
+from simkit.present import timeline as timeline_view
 from simkit.present.data import Record
 from simkit.present.document import Document
 from simkit.present.wording import title_of
@@ -82,7 +83,9 @@ class RunResult(Result):
         return style.figure_of(title_of(self.scenario), panels[:6])
 
     def document(self) -> Document:
-        return view.document(self.run)
+        if not self.scenario.leading_gauges or self.run.interrupted:
+            return view.document(self.run)
+        return view.document(self.run, timeline_view.tables(self.timeline().timeline, self.scenario.leading_gauges))
 
     def to_dict(self) -> Record:
         return view.plain(self.run)

@@ -65,6 +65,15 @@ class Model(Params):
         """What to follow step by step."""
         return {}
 
+    @property
+    def leading_gauges(self) -> tuple[str, ...]:
+        """The quantities whose course says more than the endings do, and is shown before them."""
+        return ()
+
+    def extra_json(self) -> dict[str, Any]:
+        """More keys for the top of a result's JSON."""
+        return {}
+
     def notes(self) -> list[str]:
         """What a reader of the results should know, such as a key that has no effect here."""
         return []

@@ -133,6 +133,7 @@ def plain(comparison: Comparison) -> Record:
             "outcomes": all_stats(run.ledger.outcomes),
             "identical": _is_identical(comparison, label),
             "difference": _differences(comparison, label),
+            **run.model.extra_json(),
         }
         for label, run in comparison.runs.items()
     ]
@@ -144,6 +145,7 @@ def plain(comparison: Comparison) -> Record:
         "interrupted": comparison.interrupted,
         "variants": variants,
         "notes": _sameness(comparison) + notes(comparison),
+        **comparison.baseline.model.extra_json(),
     }
 
 

@@ -15,10 +15,11 @@ _MOST_VALUES_LISTED = 40
 _LONGEST_BAR = 30
 
 
-def document(run: Run) -> Document:
+def document(run: Run, leading: Document | None = None) -> Document:
+    """`leading` stands between the opening sentences and the tables."""
     parts: Document = [Heading(wording.title_of(run.model)), Paragraph(small_print(run), aside=True)]
     if run.ledger.trials:
-        parts += [Paragraph(" ".join(findings(run))), *tables(run.ledger)]
+        parts += [Paragraph(" ".join(findings(run))), *(leading or ()), *tables(run.ledger)]
     return parts + ([Lines("Notes", remarks)] if (remarks := notes(run)) else [])
 
 
@@ -142,6 +143,7 @@ def plain(run: Run) -> Record:
         "outcomes": all_stats(run.ledger.outcomes),
         "by_ending": {ending: all_stats(tallies) for ending, tallies in run.ledger.by_ending.items()},
         "notes": notes(run),
+        **run.model.extra_json(),
     }
 
 

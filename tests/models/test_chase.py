@@ -41,7 +41,7 @@ CHASE = {
         ({"on_catch": "capture", "foes.0.hp": 30}, {"on_catch": "end"}),
         ({"on_catch": "capture", "party_flees": False}, {"on_catch": "end"}),
         ({"shuffle": True}, {"shuffle": False}),
-        ({"increments": FORKED, "locked_tough": True}, {"increments.1.fork.tough": FORK["easy"]}),
+        ({"increments": FORKED, "locked_tough": True}, {"increments.1.fork": None}),
         ({"party_strategy.help_when": "ally_failures > 0"}, {"party_strategy.help_when": None}),
         ({"party.1.strategy": {"help_when": "round <= 2"}, "increments": FORKED}, {"party.1.strategy": "easy"}),
     ],
