@@ -61,6 +61,24 @@ def count(mask: Mask) -> Ints:
     return np.add.reduce(ones(mask), axis=0, dtype=int_type(len(mask)))
 
 
+def total(values: Ints, largest: int) -> Ints:
+    """The sum over creatures of values that are each no larger than this, either way."""
+    return np.add.reduce(values, axis=0, dtype=int_type(largest * len(values)))
+
+
+def ranks(mask: Mask) -> Ints:
+    """For each creature, for how many earlier ones the mask holds."""
+    earlier: Ints = np.zeros(mask.shape, int_type(len(mask)))
+    for row in range(1, len(mask)):
+        np.add(earlier[row - 1], ones(mask[row - 1]), out=earlier[row])
+    return earlier
+
+
+def widened(values: Ints, *bounds: int) -> Ints:
+    """The values in a type that also holds these bounds."""
+    return values.astype(np.promote_types(values.dtype, int_type(*bounds)), copy=False)
+
+
 def choose(mask: Mask, if_true: Ints | int, if_false: Ints | int) -> Ints:
     """`np.where` for integers. A plain number must fit the type of the array beside it."""
     if if_true is if_false and isinstance(if_true, np.ndarray):

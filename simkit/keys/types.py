@@ -1,15 +1,16 @@
 """The types of keys, each taking a value in the ways that people write it."""
 
 import re
+from collections.abc import Mapping
 from decimal import Decimal, DecimalException
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from simkit import limits
 from simkit.conditions import Condition
 from simkit.dice import Dice
-from simkit.errors import InputError, quoted
+from simkit.errors import InputError, quoted, unknown
 from simkit.parsing import plain_signs
 
 _ODDS = re.compile(r"(.+?)\s*(?:-?in-?|/)\s*(.+)")
@@ -80,6 +81,34 @@ def _condition(written: Any) -> Condition:
     return Condition.parse(written)
 
 
+def _step_dice(dice: Dice) -> Dice:
+    if not 0 <= dice.high <= limits.STEPS:
+        raise InputError(f"must come to between 0 and the limit of {limits.STEPS:,}, not {quoted(dice.written)}")
+    return dice
+
+
+def named_sum(values: Mapping[str, int]) -> tuple[Any, ...]:
+    """Annotations for a modifier written as a number, a name from these values, or a list of either. See `summed`."""
+
+    def part(written: Any) -> int | str:
+        written = _number(written)
+        if re.fullmatch(r"[+-]?[0-9]{1,9}", str(written).strip()):
+            return int(written)
+        if not isinstance(written, str) or word(written) not in values:
+            raise InputError(unknown("modifier", written, values, list_all=True))
+        return word(written)
+
+    def parts(written: Any) -> Any:
+        return tuple(map(part, written)) if isinstance(written, list | tuple) else part(written)
+
+    one = {"anyOf": [{"type": "integer"}, {"enum": list(values)}]}
+    return PlainValidator(parts), WithJsonSchema({"anyOf": [one, {"type": "array", "items": one}]})
+
+
+def summed(written: Any, values: Mapping[str, int]) -> int:
+    return sum(values.get(part, part) for part in _listed(written))
+
+
 def _listed(written: Any) -> Any:
     return written if isinstance(written, list | tuple) else [written]
 
@@ -110,3 +139,4 @@ DiceKey = Annotated[
 ConditionKey = Annotated[
     Condition, PlainValidator(_condition), PlainSerializer(str), WithJsonSchema({"type": ["boolean", "string"]})
 ]
+StepDice = Annotated[DiceKey, AfterValidator(_step_dice)]

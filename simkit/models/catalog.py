@@ -17,10 +17,14 @@ def bundled_names() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(models.__path__) if module.name not in _NOT_MODELS]
 
 
+def known_names() -> list[str]:
+    return sorted({*bundled_names(), *DEFINED})
+
+
 def model_named(written: Any) -> type[Model]:
     name = word(str(written))
     if name not in DEFINED and name in bundled_names():
         import_module(f"{models.__name__}.{name}")
     if name not in DEFINED:
-        raise InputError(unknown("model", written, sorted({*bundled_names(), *DEFINED}), list_all=True))
+        raise InputError(unknown("model", written, known_names(), list_all=True))
     return DEFINED[name]

@@ -7,12 +7,12 @@ from typing import Annotated, Any, ClassVar, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from simkit.arrays import Array, Ints, IntType, Mask, at_least, both, int_type, ones
+from simkit.arrays import Ints, IntType, Mask, at_least, both, int_type, ones
 from simkit.dice import Dice
 from simkit.engine.loop import Readings
 from simkit.engine.step import Step
 from simkit.errors import InputError, located, unknown
-from simkit.keys import AnyCase, Natural, StepLimit, word
+from simkit.keys import AnyCase, StepLimit, word
 from simkit.keys.types import dice_from
 from simkit.models.base import Model, Sheets
 from simkit.rules import events, search
@@ -20,6 +20,7 @@ from simkit.rules.checks import roll_face
 from simkit.rules.creature import Characters, Creature
 from simkit.rules.exhaustion import DEAD, Edition, ExhaustionRules, Level
 from simkit.rules.hazards import Harm, Hazards
+from simkit.rules.outing import Timed
 from simkit.rules.party import Party
 from simkit.rules.roster import Roster
 from simkit.rules.search import EVENT_KINDS, RARITIES, Events, Results, ResultsTable
@@ -42,7 +43,7 @@ class ForageState:
     harm: Harm | None
 
 
-class Forage(Model):
+class Forage(Timed, Model):
     """The party rolls a d6 each day until it has the successes that its target needs."""
 
     name = "forage"
@@ -78,8 +79,6 @@ class Forage(Model):
     """Event tables. With none, an event is counted and has no effect."""
     hazards: Hazards = ()
     """Met once the target is found."""
-    deadline: Natural | None = None
-    """Adds the outcome `on_time`: found by this day."""
     max_days: StepLimit = 365
     """A search still going then is unfinished."""
 
@@ -197,8 +196,7 @@ class Forage(Model):
         if "exhaustion" in effects:
             state.party.tire(now, effects["exhaustion"])
         if "damage" in effects:
-            state.party.wound(now, effects["damage"])
-            state.party.kill(now, (state.party.hp == 0) & (effects["damage"] > 0))
+            state.party.wound_mortally(now, effects["damage"])
 
     def _end_day(self, state: ForageState, now: Step, found: Mask) -> None:
         if self._can_die:
@@ -209,9 +207,7 @@ class Forage(Model):
         now.end("unfinished", state.days >= self.max_days)
 
     def outcomes(self, state: ForageState, now: Step) -> Readings:
-        outcomes: dict[str, Array | float] = {"days": state.days}
-        if self.deadline is not None:
-            outcomes["on_time"] = now.ended("found") & (state.days <= self.deadline)
+        outcomes = self.days_and_on_time(state.days, now.ended("found"))
         outcomes |= {_COUNTED_AS[kind]: state.events[kind] for kind in EVENT_KINDS}
         if state.harm:
             outcomes |= state.harm.outcomes()
@@ -219,8 +215,7 @@ class Forage(Model):
             party = state.party
             outcomes |= party.outcomes()
             if self._can_die:
-                outcomes |= party.each("dies", ~party.alive) | party.each("exhaustion", party.exhaustion)
-                outcomes |= party.each("hp", party.hp)
+                outcomes |= party.personal_outcomes() | party.each("hp", party.hp)
         elif self._can_die:
             outcomes["exhaustion"] = state.party.exhaustion[0]
         return outcomes

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from simkit.arrays import Array, Ints, Mask, between, ones
+from simkit.arrays import Array, Ints, Mask, between, choose
 from simkit.keys import AnyCase, Natural
 
 DEAD = 6
@@ -40,7 +40,7 @@ class ExhaustionRules:
 
     def max_hp(self, full: Ints, levels: Ints) -> Ints:
         """Halving never takes a creature's last hit point."""
-        return full - (full - np.maximum(full // 2, 1)) * ones(self._from_level(4, levels))
+        return choose(self._from_level(4, levels), np.maximum(full // 2, 1), full)
 
     def _from_level(self, level: int, levels: Ints) -> Mask:
         return levels >= (level if self.edition == "2014" else DEAD + 1)

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from simkit.arrays import Array, Ints, Mask, at_least, choose, column, count, either, int_type, ones
-from simkit.engine.loop import Readings
 from simkit.engine.step import Step
 from simkit.rules.checks import D20, roll_face
 from simkit.rules.exhaustion import DEAD, ExhaustionRules, add_levels
@@ -25,11 +24,15 @@ class Party:
     rules: ExhaustionRules
     hp: Ints
     exhaustion: Ints
+    # Hit Dice that are neither spent nor burned, and those burned, which do not come back in the field.
+    hit_dice: Ints
+    burned: Ints
 
     @classmethod
     def start(cls, roster: Roster, rules: ExhaustionRules, now: Step) -> Self:
-        hp = roster.starting_hp(_full_hp(roster), rules)
-        return cls(roster, rules, np.repeat(hp, now.size, axis=1), np.repeat(roster.exhaustion, now.size, axis=1))
+        hit_dice = roster.column(lambda each: each.total_hit_dice)
+        columns = roster.starting_hp(_full_hp(roster), rules), roster.exhaustion, hit_dice, np.zeros_like(hit_dice)
+        return cls(roster, rules, *(np.repeat(each, now.size, axis=1) for each in columns))
 
     @property
     def alive(self) -> Mask:
@@ -44,13 +47,23 @@ class Party:
         return self.exhaustion * ones(self.alive)
 
     @property
+    def full_hp(self) -> Ints:
+        return _full_hp(self.roster)
+
+    @property
     def max_hp(self) -> Ints:
-        return self.rules.max_hp(_full_hp(self.roster), self.exhaustion) * ones(self.alive)
+        return self.rules.max_hp(self.full_hp, self.exhaustion) * ones(self.alive)
+
+    @property
+    def unburned_dice(self) -> Ints:
+        return self.roster.column(lambda each: each.total_hit_dice) - self.burned
 
     def tire(self, now: Step, levels: Ints) -> None:
         """Adds levels of exhaustion, or takes them off, among the living."""
+        if not levels.any():
+            return
         before = self.exhaustion
-        self.exhaustion = choose(self.alive, add_levels(before, levels), before)
+        self.exhaustion = add_levels(before, levels * ones(self.alive))
         self.hp = np.minimum(self.hp, self.max_hp)
         if now.tracing:
             changed, names = self.exhaustion != before, self.roster.names
@@ -58,50 +71,89 @@ class Party:
             now.log(changed & ~self.alive, "{who} dies of exhaustion.", who=names)
 
     def wound(self, now: Step, damage: Ints) -> None:
-        taken = np.minimum(at_least(damage, 0), self.hp).astype(self.hp.dtype)
+        taken = np.minimum(at_least(damage, 0), self.hp).astype(self.hp.dtype, copy=False)
         self.hp = self.hp - taken
         now.log(taken > 0, "{who} loses {lost} hit points and has {hp}.", who=self.roster.names, lost=taken, hp=self.hp)
+
+    def wound_mortally(self, now: Step, damage: Ints) -> None:
+        """Damage away from a fight, where there are no death saves: 0 hit points is death."""
+        self.wound(now, damage)
+        self.kill(now, (self.hp == 0) & (damage > 0))
+
+    def heal(self, now: Step, healing: Ints) -> None:
+        healed = np.minimum(at_least(healing, 0), self.max_hp - self.hp).astype(self.hp.dtype, copy=False)
+        self.hp = self.hp + healed
+        now.log(healed > 0, "{who} regains {healed} and has {hp}.", who=self.roster.names, healed=healed, hp=self.hp)
 
     def kill(self, now: Step, where: Mask) -> None:
         now.log(where & self.alive, "{who} dies.", who=self.roster.names)
         self.exhaustion = choose(where, DEAD, self.exhaustion)
         self.hp = self.hp * ones(~where)
 
+    def burn(self, now: Step, dice: Ints) -> None:
+        """Spent dice are burned first."""
+        self.burned = self.burned + dice.astype(self.burned.dtype, copy=False)
+        self.hit_dice = np.minimum(self.hit_dice, self.unburned_dice)
+        if now.tracing:
+            told = "{who} burns {dice} of their Hit Dice and has {left}."
+            now.log(dice > 0, told, who=self.roster.names, dice=dice, left=self.unburned_dice)
+
     def best_check(
         self,
         now: Step,
         name: str,
         skills: str | Sequence[str],
-        advantage: Mask | bool = False,
+        *,
+        modifier: int = 0,
         disadvantage: Mask | bool = False,
+        advantage: Mask | bool = False,
+        among: Sequence[int] | None = None,
     ) -> Ints:
         """The total rolled by the living character who is best at these skills. Ties go to the earlier one."""
-        bonuses = [creature.check_bonus(skills) for creature in self.roster]
-        ranking = sorted(range(len(bonuses)), key=lambda row: -bonuses[row])
-        bonus: Ints = np.full(1, bonuses[ranking[0]], _total_type(bonuses))
-        levels = self.exhaustion[ranking[0]]
-        for row in ranking[1:]:
+        rows = range(len(self.roster)) if among is None else among
+        bonuses = {row: self.roster.creatures[row].check_bonus(skills) + modifier for row in rows}
+        best, *others = sorted(bonuses, key=lambda row: -bonuses[row])
+        bonus: Ints = np.full(1, bonuses[best], _total_type(list(bonuses.values())))
+        levels = self.exhaustion[best]
+        for row in others:
             if not (dead := levels == DEAD).any():
                 break
             bonus, levels = choose(dead, bonuses[row], bonus), choose(dead, self.exhaustion[row], levels)
         face = roll_face(now, name, D20, None, advantage, either(self.rules.hinders_checks(levels), disadvantage))
         return face + bonus - self.rules.d20_penalty(levels)
 
+    def checks(
+        self,
+        now: Step,
+        name: str,
+        rows: Sequence[int],
+        bonuses: Sequence[int],
+        *,
+        advantage: Mask | bool = False,
+        disadvantage: Mask | bool = False,
+    ) -> Ints:
+        """The totals of these characters, each with its bonus. The dead roll too, so mask them out."""
+        levels = self.exhaustion[list(rows)]
+        face = roll_face(now, name, D20, rows, advantage, either(self.rules.hinders_checks(levels), disadvantage))
+        return face + column(bonuses, _total_type(bonuses)) - self.rules.d20_penalty(levels)
+
     def saves(self, now: Step, name: str, ability: str) -> Ints:
         """Every character's total."""
         bonuses = [creature.save_bonus(ability) for creature in self.roster]
-        face = roll_face(
-            now, name, D20, len(bonuses), disadvantage=self.rules.hinders_attacks_and_saves(self.exhaustion)
-        )
+        hindered = self.rules.hinders_attacks_and_saves(self.exhaustion)
+        face = roll_face(now, name, D20, len(bonuses), disadvantage=hindered)
         return face + column(bonuses, _total_type(bonuses)) - self.rules.d20_penalty(self.exhaustion)
 
     def gauges(self) -> dict[str, Array]:
         return {"all_alive": self.alive.all(axis=0), "exhaustion": self.exhaustion.max(axis=0)}
 
-    def outcomes(self) -> Readings:
+    def outcomes(self) -> dict[str, Array]:
         """What the party has paid: the dead count as exhaustion 6."""
         deaths = count(~self.alive)
         return {"deaths": deaths, "all_survive": deaths == 0, "exhaustion": self.exhaustion.max(axis=0)}
+
+    def personal_outcomes(self) -> dict[str, Array]:
+        return self.each("dies", ~self.alive) | self.each("exhaustion", self.exhaustion)
 
     def each(self, outcome: str, values: Array) -> dict[str, Array]:
         return self.roster.each(outcome, values)

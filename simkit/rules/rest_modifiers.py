@@ -107,5 +107,9 @@ class RestModifier(Params):
     def dice(self, values: Mapping[str, int]) -> Dice:
         return Dice.parse(values.get(str(self.value), self.value))
 
+    def described(self, values: Mapping[str, int]) -> str:
+        value = f"{self.value} {values[str(self.value)]:+}" if self.value in values else str(self.value)
+        return value if self.chance == 1 else f"{value} ({self.chance:.0%} of nights)"
+
 
 RestModifiers = Annotated[tuple[RestModifier, ...], Field(max_length=100), OneOrMany]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, Mask, Table, int_type
+from simkit.arrays import Array, Ints, Mask, Table, widened
 from simkit.errors import InputError
 from simkit.models.chase.terms import Terms
 from simkit.models.chase.track import EASY, TOUGH
@@ -34,8 +34,7 @@ class Plan:
     endless: bool
 
     def at(self, position: Ints, view: Ints | int, momentum: Ints) -> Ints:
-        dtype = np.promote_types(position.dtype, int_type((self.positions + 1) * self.views * self.pool_levels))
-        place = position.astype(dtype, copy=False)
+        place = widened(position, (self.positions + 1) * self.views * self.pool_levels)
         if self.endless:
             place = place - place // self.positions * self.positions
         return self.choices.at((place * self.views + view) * self.pool_levels + momentum)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from simkit.arrays import Array, Ints, at_least, choose, count, int_type
+from simkit.arrays import Array, Ints, at_least, choose, count, int_type, total
 from simkit.engine.loop import Readings
 from simkit.engine.step import Step
 from simkit.errors import InputError
@@ -180,8 +180,7 @@ class Chase(Model):
         toll = take_turn(runners, Scene(now.number, state.gap, state.dealt), now)
         if runners is state.party:
             state.failed_checks += count(toll.failed)
-            most_spent = len(toll.failed) * self.terms.pool.size
-            state.momentum_spent += toll.momentum_spent.sum(axis=0, dtype=int_type(most_spent))
+            state.momentum_spent += total(toll.momentum_spent, self.terms.pool.size)
 
     def _close_in(self, state: ChaseState, fleeing: Runners, foremost: Ints, now: Step) -> None:
         state.gap = choose(now.live, at_least(fleeing.hindmost - foremost, 0), state.gap)
@@ -218,7 +217,7 @@ class Chase(Model):
             outcomes |= roster.each("caught", now.ended("caught") & (party.position <= reached))
         if party.hp is not None and state.starting_hp is not None:
             damage = state.starting_hp - party.hp
-            outcomes |= {"damage": damage.sum(axis=0, dtype=int_type(roster.most_hp * len(roster)))}
+            outcomes |= {"damage": total(damage, roster.most_hp)}
             outcomes |= {"downed": count(party.hp == 0)} | roster.each("damage", damage)
         return outcomes
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from simkit.arrays import Ints, Table, int_type
+from simkit.arrays import Ints, Table, int_type, widened
 from simkit.dice import Dice
 from simkit.engine.step import Step
 from simkit.keys import DiceKey, Label, OneOrMany, Params, Whole
@@ -122,7 +122,7 @@ class Track:
         """The place in `cards` of what stands at each position."""
         if dealt is not None:
             return np.take_along_axis(dealt, position, axis=0)
-        position = position.astype(np.promote_types(position.dtype, self.index_type), copy=False)
+        position = widened(position, 2 * len(self.cards))
         place = position - position // self.lap * self.lap
         return place if lane is None else place + lane.astype(place.dtype) * self.lap
 

@@ -1,0 +1,140 @@
+"""Night after night in the wild, and what that takes off the hit points that a rest restores."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from simkit.arrays import Ints, Mask, count, int_type, ones, total
+from simkit.engine.loop import Readings
+from simkit.engine.step import Step
+from simkit.keys import StepLimit
+from simkit.models.base import Model, Sheets
+from simkit.rules.outing import Outing
+from simkit.rules.party import Party
+from simkit.rules.provisions.foraging import Foragers, Foraging
+from simkit.rules.resting.camp import Campers
+from simkit.rules.resting.keys import Resting
+from simkit.rules.resting.night import NamedValues, Night
+from simkit.rules.resting.sleepers import Sleepers
+
+
+@dataclass
+class RestState:
+    party: Party
+    sleepers: Sleepers
+    # How often each thing has happened in camp.
+    camp_counts: dict[str, Ints]
+
+
+class Rest(Resting, Outing, Model):
+    """Each day the party may be hurt and healed, and each night's discomfort lowers what sleep restores."""
+
+    name = "rest"
+    endings = ("completed", "down")
+    step_name = "night"
+    headline = ("good_nights", "ceiling")
+
+    nights: StepLimit
+    """How many."""
+
+    @cached_property
+    def _values(self) -> NamedValues:
+        return self.named_values(self.roster)
+
+    @cached_property
+    def _campers(self) -> Campers | None:
+        return self.campers(self.roster)
+
+    @property
+    def step_limit(self) -> int:
+        return self.nights
+
+    @property
+    def width(self) -> int:
+        return 2 * len(self.roster)
+
+    @property
+    def typical_steps(self) -> int:
+        return self.nights
+
+    @property
+    def leading_gauges(self) -> tuple[str, ...]:
+        return () if self.damage else ("ceiling",)
+
+    def start(self, now: Step) -> RestState:
+        party, counted = self.muster(now), []
+        if campers := self._campers:
+            happens = {
+                "fires": campers.keys.is_cold or campers.doing("cook"),
+                "stock_burned": campers.keys.burn_stock,
+                "hearty_meals": campers.doing("cook"),
+                "water_found": campers.doing("water"),
+            }
+            counted = [name for name, possible in happens.items() if possible]
+        counts = {name: np.zeros(now.size, int_type(self.nights * len(self.roster))) for name in counted}
+        return RestState(party, Sleepers.start(self, self._values, party, self.nights), counts)
+
+    def step(self, state: RestState, now: Step) -> None:
+        party, sleepers = state.party, state.sleepers
+        if self.damage:
+            party.wound(now, sleepers.daily_damage(party, now))
+        now.end("down", party.hp.min(axis=0) == 0)
+        sleepers.mend(party, now)
+        night = sleepers.dusk(party)
+        if self._campers:
+            self._make_camp(state, self._campers, night, now)
+        sleepers.sleep(party, night, now)
+        now.end("completed", now.number == self.nights)
+
+    def _make_camp(self, state: RestState, campers: Campers, night: Night, now: Step) -> None:
+        party = state.party
+        site = campers.make_camp(party, night, now, has_stock=True)
+        happened = {"fires": ones(site.fire), "stock_burned": ones(site.burned_stock)}
+        if site.watered is not None:
+            happened["water_found"] = count(site.watered)
+        if campers.doing("cook"):
+            happened["hearty_meals"] = ones(
+                campers.cook(party, night, now, site.fire, self._fresh_food(party, campers, now))
+            )
+        state.sleepers.mood = campers.entertain(party, now, state.sleepers.mood)
+        for name, counter in state.camp_counts.items():
+            counter += happened[name] * ones(now.live)
+
+    def _fresh_food(self, party: Party, campers: Campers, now: Step) -> Mask:
+        if not (rows := campers.doing("forage")):
+            return np.zeros(now.size, bool)
+        foragers = Foragers(self.roster, rows, Foraging(dc=campers.keys.forage_dc, hasty=True))
+        return np.logical_or.reduce(foragers.succeed(party, now, now.live))
+
+    def outcomes(self, state: RestState, now: Step) -> Readings:
+        party = state.party
+        nights = np.full(now.size, now.number, int_type(self.nights)) - ones(now.ended("down"))
+        outcomes = {"nights": nights, **state.sleepers.outcomes(party), "hp": total(party.hp, self.roster.most_hp)}
+        return outcomes | party.each("hp", party.hp) | state.camp_counts | self._mood(state)
+
+    def gauges(self, state: RestState) -> Readings:
+        party = state.party
+        hp = party.each("hp", party.hp) if self.damage else {}
+        return party.each("ceiling", state.sleepers.ceiling) | hp | self._mood(state)
+
+    def _mood(self, state: RestState) -> dict[str, Ints]:
+        return {"mood": state.sleepers.mood} if self.camp and self.camp.camaraderie_dc is not None else {}
+
+    def phrases(self) -> dict[str, str]:
+        return {"completed": f"everyone stays up for all {self.nights} nights", "down": "someone drops to 0 hit points"}
+
+    def notes(self) -> list[str]:
+        notes = self.rest_notes(self.roster)
+        if self._campers and self._campers.doing("cook") and not self._campers.doing("forage"):
+            notes.append('The cook has nothing to cook: nobody has the chore "forage".')
+        return notes
+
+    def sheets(self) -> Sheets:
+        rows = []
+        for row, each in zip(self.roster.sheet("survival", "nature", "performance"), self.roster, strict=True):
+            modifiers = (
+                modifier.described(self.values_by_name) for modifier in (*self.modifiers, *each.rest_modifiers)
+            )
+            rows.append(row | {"chore": (each.chore or "fuel") if self.camp else "", "modifiers": ", ".join(modifiers)})
+        return {"Party": rows}

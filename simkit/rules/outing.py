@@ -1,0 +1,41 @@
+"""The keys of any scenario in which a party alone faces the wild."""
+
+from functools import cached_property
+
+from simkit.arrays import Array, Ints, Mask
+from simkit.engine.step import Step
+from simkit.errors import InputError
+from simkit.keys import Natural, Params
+from simkit.rules.creature import Characters
+from simkit.rules.exhaustion import Edition, ExhaustionRules
+from simkit.rules.party import Party
+from simkit.rules.roster import Roster
+
+
+class Outing(Params):
+    party: Characters
+    """The characters."""
+    exhaustion_rules: Edition = "2014"
+    """2014 or 2024."""
+
+    def verify(self) -> None:
+        super().verify()
+        if not self.roster:
+            raise InputError("needs at least one living character", ("party",))
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster.of(self.party, "Character")
+
+    def muster(self, now: Step) -> Party:
+        return Party.start(self.roster, ExhaustionRules(self.exhaustion_rules), now)
+
+
+class Timed(Params):
+    deadline: Natural | None = None
+    """Adds the outcome `on_time`: the good ending, by this day."""
+
+    def days_and_on_time(self, days: Ints | int, ended_well: Mask) -> dict[str, Array | float]:
+        if self.deadline is None:
+            return {"days": days}
+        return {"days": days, "on_time": ended_well & (days <= self.deadline)}

@@ -1,0 +1,1 @@
+"""Foraging for supplies, eating and drinking, by the stock rules or the standard ones."""

@@ -1,0 +1,73 @@
+"""The keys of resting, shared by every model in which the party sleeps."""
+
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from simkit.arrays import int_type
+from simkit.dice import Dice
+from simkit.errors import InputError, unknown
+from simkit.keys import AnyCase, Chance, DiceKey, OneOrMany, Params, Whole
+from simkit.rules.rest_modifiers import REST_MODIFIERS, RestModifiers
+from simkit.rules.resting.camp import Camp, Campers
+from simkit.rules.resting.night import NamedValues
+from simkit.rules.roster import Roster
+
+# How many named modifiers a camp and a day's journey can add to one night, a day's worth of hours included.
+_MOST_FROM_THE_DAY = 60
+
+
+class Resting(Params):
+    modifiers: RestModifiers = ()
+    """For everyone, each rolled once a night. A character's `rest_modifiers` add its own."""
+    modifier_values: dict[Annotated[str, AnyCase], Whole] = Field(default_factory=dict)
+    """Other values for named modifiers, such as `{ light_armor = -2 }`."""
+    schedule: Annotated[tuple[Whole, ...], OneOrMany] = ()
+    """One number for each night, repeated if it is short."""
+    damage: DiceKey = Dice.parse(0)
+    """For each character each day."""
+    damage_chance: Chance = 1
+    """How often a character takes it."""
+    healing: DiceKey = Dice.parse(0)
+    """Magic, for each character each day, up to full `hp`."""
+    short_rest: bool = False
+    """Each day, a character under half of `hp` spends Hit Dice until it is not."""
+    short_rest_modifier: Annotated[Literal["worst", "offset", "bonus", "none"], AnyCase] = "worst"
+    """What last night adds to each of those dice: `worst`, `offset`, `bonus` or `none`."""
+    positive: Annotated[Literal["ignored", "restores"], AnyCase] = "ignored"
+    """`restores` lets a positive total raise the ceiling, as in an inn."""
+    camp: Camp | None = None
+    """Making camp each night."""
+
+    def verify(self) -> None:
+        super().verify()
+        for name in self.modifier_values.keys() - REST_MODIFIERS:
+            raise InputError(unknown("modifier", name, REST_MODIFIERS), ("modifier_values",))
+
+    @cached_property
+    def values_by_name(self) -> dict[str, int]:
+        return REST_MODIFIERS | self.modifier_values
+
+    def named_values(self, roster: Roster, most_hours_butchering: int | None = None) -> NamedValues:
+        """On a journey, the day adds modifiers of its own."""
+        values = self.values_by_name
+        listed = max(sum(each.dice(values).widest for each in (*self.modifiers, *own.rest_modifiers)) for own in roster)
+        most = listed + max(map(abs, self.schedule), default=0) + roster.most_hp
+        if self.camp or most_hours_butchering is not None:
+            most += (_MOST_FROM_THE_DAY + (most_hours_butchering or 0)) * max(map(abs, values.values()))
+        return NamedValues(values, int_type(most))
+
+    def campers(self, roster: Roster, foragers_forage: bool = False) -> Campers | None:
+        chores = [each.chore or ("forage" if each.forager and foragers_forage else "fuel") for each in roster]
+        return Campers(self.camp, chores) if self.camp else None
+
+    def rest_notes(self, roster: Roster) -> list[str]:
+        notes = []
+        if not self.camp and any(each.chore or not each.keeps_watch for each in roster):
+            notes.append("Chores and watches count only when there is a camp table.")
+        if self.is_changed("short_rest_modifier") and not self.short_rest:
+            notes.append("short_rest_modifier counts only with short_rest = true.")
+        if self.is_changed("damage_chance") and not self.damage:
+            notes.append("damage_chance counts only when damage is given.")
+        return notes
