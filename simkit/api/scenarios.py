@@ -1,4 +1,4 @@
-"""Looking at scenarios without playing them: `simkit.show` and `simkit.examples`."""
+"""Looking at scenarios without playing them: `show`, `examples`, `new` and `schema`."""
 
 from pathlib import Path
 
@@ -6,12 +6,15 @@ from simkit import files
 from simkit.api.result import Result
 from simkit.errors import InputError
 from simkit.models.base import Model
+from simkit.models.catalog import known_names, model_named
 from simkit.present import scenario as view
 from simkit.present.data import Record
 from simkit.present.document import Document, Paragraph, Table
 from simkit.scenario.examples import example_file, example_files
 from simkit.scenario.formats import read_document
 from simkit.scenario.loading import Scenario, load
+from simkit.scenario.schema import schema_of
+from simkit.scenario.template import template
 
 
 class ShowResult(Result):
@@ -54,6 +57,16 @@ def show(scenario: Scenario) -> ShowResult:
 def examples() -> ExamplesResult:
     """The bundled scenarios. Each one's name can stand wherever a file's can."""
     return ExamplesResult()
+
+
+def new(model: str) -> str:
+    """A commented scenario to start from, as TOML."""
+    return template(model_named(model))
+
+
+def schema(model: str | None = None) -> Record:
+    """The JSON Schema of scenario files, for one model or for all."""
+    return schema_of([model_named(name) for name in ([model] if model else known_names())])
 
 
 def example_text(name: str) -> str:

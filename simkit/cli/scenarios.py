@@ -38,6 +38,23 @@ def examples(
         print_result(simkit.examples(), output_format)
 
 
+@commands.command()
+def new(model: Annotated[str, Argument(help="Such as chase or supplies.")], out: Out = None) -> None:
+    """A commented scenario to start from."""
+    from simkit.api import scenarios
+
+    _deliver(scenarios.new(model), out)
+
+
+@commands.command()
+def schema(model: Annotated[str | None, Argument(help="By default all of them.")] = None, out: Out = None) -> None:
+    """The JSON Schema of scenario files, for editors."""
+    from simkit.api import scenarios
+    from simkit.present.data import as_json
+
+    _deliver(as_json(scenarios.schema(model)), out)
+
+
 def _deliver(text: str, out: Path | None) -> None:
     from simkit.api.scenarios import write_new
 

@@ -1,8 +1,9 @@
 """What the code says about each key, for the manual and for new scenarios."""
 
 import json
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, get_args, get_origin
 
 from pydantic import TypeAdapter
 from pydantic.fields import FieldInfo
@@ -16,14 +17,32 @@ class KeyInfo:
     required: bool
     default: Any
     meaning: str
+    # The table that it holds, or holds a list of.
+    table: type[Params] | None
+    is_list: bool
+
+    def with_default(self, default: Any) -> "KeyInfo":
+        return replace(self, default=default)
 
 
 def keys_of(table: type[Params]) -> list[KeyInfo]:
     table.model_rebuild()
-    return [
-        KeyInfo(field.alias or name, field.is_required(), _default(field), " ".join((field.description or "").split()))
-        for name, field in table.model_fields.items()
-    ]
+    return [_info(field.alias or name, field) for name, field in table.model_fields.items()]
+
+
+def _info(key: str, field: FieldInfo) -> KeyInfo:
+    parts = list(_parts(field.annotation))
+    table = next((part for part in parts if isinstance(part, type) and issubclass(part, Params)), None)
+    is_list = any(get_origin(part) in (tuple, dict) for part in parts)
+    return KeyInfo(
+        key, field.is_required(), _default(field), " ".join((field.description or "").split()), table, is_list
+    )
+
+
+def _parts(annotation: Any) -> Iterator[Any]:
+    yield annotation
+    for part in get_args(annotation):
+        yield from _parts(part)
 
 
 def _default(field: FieldInfo) -> Any:

@@ -8,6 +8,7 @@ from simkit.keys import word
 from simkit.scenario import formats
 
 _SIDES = ("party", "foes")
+_SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
 def with_creatures_read(keys: Any, folder: Path, under: str = "") -> Any:
@@ -18,23 +19,27 @@ def with_creatures_read(keys: Any, folder: Path, under: str = "") -> Any:
         }
     if isinstance(keys, list):
         return [with_creatures_read(item, folder) for item in keys]
-    if under in _SIDES and isinstance(keys, str | Path) and Path(keys).suffix.lower() in formats.SUFFIXES:
+    if (
+        under in _SIDES
+        and isinstance(keys, str | Path)
+        and Path(keys).suffix.lower() in (*formats.SUFFIXES, *_SHEET_SUFFIXES)
+    ):
         return read_creatures(folder / keys, under)
     return keys
 
 
-def read_creatures(path: Path, side: str = "party") -> list[dict[str, Any]]:
-    """The creatures in a file: a list of them, or a table with a `party` or `foes`."""
-    from simkit.rules.creature import Creature
+def read_creatures(path: Path | str, side: str = "party") -> list[dict[str, Any]]:
+    """The creatures in a file: a spreadsheet with a row for each, a list, or a table with a `party` or `foes`."""
+    from simkit.scenario.creature_sheets import check_creature, creatures_in_sheet
 
     with located(source=str(path)):
-        creatures = _list_in(formats.read_document(path), side)
+        if Path(path).suffix.lower() in _SHEET_SUFFIXES:
+            return creatures_in_sheet(Path(path), side)
+        creatures = _list_in(formats.read_document(Path(path)), side)
         for place, creature in enumerate(creatures):
             with located(side, place):
-                if not isinstance(creature, dict):
-                    raise InputError("a creature must be a table of keys")
-                Creature(**creature)
-    return creatures
+                check_creature(creature)
+        return creatures
 
 
 def _list_in(document: Any, side: str) -> list[Any]:

@@ -1,0 +1,86 @@
+"""Reads CSV and XLSX files as grids of cells, knowing nothing of what the cells mean."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from datetime import date, time, timedelta
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from simkit import files, limits
+from simkit.errors import InputError
+
+Cell: TypeAlias = str | int | float | bool
+# The cells that hold anything, by row number and then by column number, both from 1.
+Grid: TypeAlias = dict[int, dict[int, Cell]]
+
+_SEPARATORS = ",;\t|"
+
+
+def csv_readings(path: Path) -> list[Grid]:
+    """The file as it reads with each of the usual separators."""
+    text, readings = files.read_text(path), []
+    for separator in _SEPARATORS:
+        rows = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=False)
+        try:
+            readings.append(_grid(rows))
+        except csv.Error as error:
+            raise InputError(f"line {rows.line_num}: {error}") from None
+    return readings
+
+
+def workbook_sheets(path: Path) -> dict[str, Grid]:
+    content = files.read_bytes(path)
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > limits.UNPACKED_BYTES:
+            raise InputError(f"the workbook unpacks to more than the limit of {limits.UNPACKED_BYTES // 10**6} MB")
+        with warnings.catch_warnings(action="ignore"):
+            pairs = zip(_sheets(content, data_only=True), _sheets(content, data_only=False), strict=True)
+            return {values.title: _grid(_rows(values, formulas)) for values, formulas in pairs}
+    except InputError:
+        raise
+    except Exception as error:
+        # A damaged workbook fails deep inside openpyxl, with any kind of error.
+        raise InputError(f"cannot be read as a workbook. Save it as .xlsx or .csv ({error})") from None
+
+
+def _sheets(content: bytes, data_only: bool) -> list[Any]:
+    from openpyxl import load_workbook
+
+    sheets = load_workbook(io.BytesIO(content), read_only=True, data_only=data_only).worksheets
+    for sheet in sheets:
+        # Some programs declare a wrong size, or the largest possible.
+        sheet.reset_dimensions()
+    return sheets
+
+
+def _rows(values: Any, formulas: Any) -> Iterator[list[Cell | None]]:
+    cells = 0
+    for saved_row, written_row in zip(values.iter_rows(), formulas.iter_rows(), strict=True):
+        if (cells := cells + 1 + len(saved_row)) > limits.SHEET_CELLS:
+            raise InputError(f"a sheet may span at most {limits.SHEET_CELLS:,} cells")
+        for saved, written in zip(saved_row, written_row, strict=True):
+            if cause := _fault(saved, written):
+                raise InputError(f"cell {written.coordinate} of the sheet {values.title} {cause}")
+        yield [saved.value for saved in saved_row]
+
+
+def _fault(saved: Any, written: Any) -> str | None:
+    if written.data_type == "f" and saved.value is None and saved.data_type != "str":
+        return "is a formula with no saved value. Open the file in a spreadsheet and save it"
+    if saved.data_type == "e":
+        return f"holds the error {saved.value}"
+    if isinstance(saved.value, date | time | timedelta):
+        return "holds a date. Format it as text and type it again"
+    return None
+
+
+def _grid(rows: Iterable[Iterable[Cell | None]]) -> Grid:
+    grid = {}
+    for number, row in enumerate(rows, 1):
+        cells = {column: cell.strip() if isinstance(cell, str) else cell for column, cell in enumerate(row, 1)}
+        if filled := {column: cell for column, cell in cells.items() if cell is not None and cell != ""}:
+            grid[number] = filled
+    return grid
