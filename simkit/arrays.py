@@ -85,19 +85,28 @@ def choose(mask: Mask, if_true: Ints | int, if_false: Ints | int) -> Ints:
         return if_true
     if isinstance(if_true, int) and isinstance(if_false, int):
         if_true = np.array([if_true], int_type(if_true, if_false))
-    return if_false + (if_true - if_false) * ones(mask)
+    chosen = (if_true - if_false) * ones(mask)
+    chosen += if_false
+    return chosen
 
 
 def at_least(values: Ints, floor: int) -> Ints:
-    return np.maximum(values, np.full(values.shape[-1:], floor, values.dtype))
+    return np.maximum(values, _row_of(floor, values))
 
 
 def at_most(values: Ints, ceiling: int) -> Ints:
-    return np.minimum(values, np.full(values.shape[-1:], ceiling, values.dtype))
+    return np.minimum(values, _row_of(ceiling, values))
 
 
-def between(values: Ints, floor: int, ceiling: int) -> Ints:
-    return at_most(at_least(values, floor), ceiling)
+def between(values: Ints, floor: int, ceiling: int, out: Ints | None = None) -> Ints:
+    raised = np.maximum(values, _row_of(floor, values), out=out)
+    return np.minimum(raised, _row_of(ceiling, values), out=raised)
+
+
+def _row_of(number: int, like: Ints) -> Ints:
+    row = np.empty(like.shape[-1:], like.dtype)
+    row.fill(number)
+    return row
 
 
 def first_of(mask: Mask) -> Mask:

@@ -73,23 +73,33 @@ def play(
 ) -> Block:
     """Plays the trials to their ends. The block lists them in the order in which they ended."""
     state, now = begin(model, seed, trials, story)
-    playing = now.trials
-    retired, wasted_steps = _Retired(model), 0.0
-    while True:
-        if now.number >= now.limit and now.live.any():
-            now.end(UNFINISHED)
+    retired = _Retired(model)
+
+    def after_each_step(state: Any, now: Step) -> None:
         if watch:
             watch(state, now)
         retired.add(state, now)
-        live, live_count = now.live, np.count_nonzero(now.live)
-        if not live_count:
-            return retired.block()
-        wasted_steps += 1 - live_count / now.size
-        if wasted_steps > _STEPS_WORTH_A_COMPACTION * live_count / now.size:
-            kept = np.flatnonzero(live)
-            state, playing = select_trials(state, kept), Trials(playing.numbers.take(kept))
-            live, wasted_steps = np.ones(live_count, bool), 0.0
-        now = Step(Streams(seed, playing, now.number + 1), model.endings, now.limit, live, story)
+
+    play_out(model, state, now, after_each_step)
+    return retired.block()
+
+
+def play_out(model: Playable, state: Any, now: Step, after_each_step: Watcher) -> None:
+    """Plays on from a step until every trial has ended."""
+    wasted_steps = 0.0
+    while True:
+        if now.number >= now.limit and now.live.any():
+            now.end(UNFINISHED)
+        after_each_step(state, now)
+        live_share = np.count_nonzero(now.live) / now.size
+        if not live_share:
+            return
+        wasted_steps += 1 - live_share
+        if wasted_steps > _STEPS_WORTH_A_COMPACTION * live_share:
+            kept = np.flatnonzero(now.live)
+            state, now, wasted_steps = select_trials(state, kept), now.following(kept), 0.0
+        else:
+            now = now.following()
         model.step(state, now)
 
 

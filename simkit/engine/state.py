@@ -25,6 +25,20 @@ def select_trials(state: Any, indices: Ints) -> Any:
     return state
 
 
+def put_trials(state: Any, indices: Ints, some: Any) -> None:
+    """Writes back, in place, trials that `select_trials` took out."""
+    if isinstance(state, np.ndarray):
+        state[..., indices] = some
+    elif isinstance(state, list):
+        for whole, part in zip(state, some, strict=True):
+            put_trials(whole, indices, part)
+    elif isinstance(state, dict):
+        for key, whole in state.items():
+            put_trials(whole, indices, some[key])
+    elif is_container(state):
+        put_trials(vars(state), indices, vars(some))
+
+
 def is_container(state: Any) -> bool:
     if is_dataclass(state):
         return not state.__dataclass_params__.frozen  # type: ignore[union-attr]

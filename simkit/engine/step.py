@@ -36,6 +36,7 @@ class Step:
         # The place in `endings`, from 1, of each trial that ended during this step.
         self.ending_codes = np.zeros(streams.size, np.int8)
         self._streams, self._endings, self._story = streams, endings, story
+        self._told_at: int | None = None
         self._rolled: dict[str, set[int]] = {}
 
     @property
@@ -53,7 +54,7 @@ class Step:
         return self._story is not None
 
     def die(self, name: str, sides: int, rows: Rows = None, dtype: IntType = np.int64) -> Ints:
-        if not 1 <= sides <= min(limits.SIDES, np.iinfo(dtype).max):
+        if not 1 <= sides <= (127 if dtype is np.int8 else limits.SIDES):
             raise ValueError(f"cannot roll a die of {sides} sides as {dtype.__name__}")
         return _shaped(self._streams.die(name, sides, self._claim(name, rows), dtype), rows)
 
@@ -85,8 +86,36 @@ class Step:
     def timeless(self) -> "Step":
         """Dice that are the same at whichever step they are rolled, for things dealt as they are needed."""
         same = copy(self)
-        same._streams, same._endings = replace(self._streams, step=-1), ()
+        same._streams, same._endings = replace(self._streams, step=-1, clocks=None), ()
         return same
+
+    def within(self, scope: str, clocks: Ints | None = None, endings: Sequence[str] = ()) -> "Step":
+        """For one part of a larger model: dice apart from those of the same names elsewhere, and endings of its own.
+
+        With `clocks`, each trial rolls as at its own step in that part, whenever it gets there.
+        """
+        inner = copy(self)
+        inner._streams = replace(self._streams, scope=f"{self._streams.scope}{scope}/")
+        if clocks is not None:
+            inner._streams = replace(inner._streams, clocks=clocks)
+        inner._endings, inner.ending_codes = endings, np.zeros(self.size, np.int8)
+        return inner
+
+    def nested(self, scope: str, endings: Sequence[str], limit: int) -> "Step":
+        """Step 0 of another model that these trials play to its end. Its story is told as part of this step."""
+        streams = Streams(self._streams.seed, self.trials, 0, f"{self._streams.scope}{scope}/")
+        inner = Step(streams, endings, limit, np.ones(self.size, bool), self._story)
+        inner._told_at = self.number if self._told_at is None else self._told_at
+        return inner
+
+    def following(self, kept: Ints | None = None) -> "Step":
+        """The next step, for all of these trials or only some."""
+        streams, live = (self._streams, self.live) if kept is None else (self._streams.only(kept), self.live.take(kept))
+        clocks = None if streams.clocks is None else streams.clocks + 1
+        streams = replace(streams, step=streams.step + 1, clocks=clocks)
+        following = Step(streams, self._endings, self.limit, live, self._story)
+        following._told_at = self._told_at
+        return following
 
     def end(self, ending: str, where: Mask | bool = True) -> None:
         """Ends the live trials where the mask holds. The first ending that a trial meets stands."""
@@ -104,7 +133,8 @@ class Step:
         The template is the rule's own text: users' words go in as values.
         """
         if self._story is not None:
-            self._story.extend(Line(self.number, text) for text in told(self.live & when, template, values))
+            step, prefix = (self.number, "") if self._told_at is None else (self._told_at, f"[{self.number}] ")
+            self._story.extend(Line(step, prefix + text) for text in told(self.live & when, template, values))
 
     def _code(self, ending: str) -> int:
         if ending not in self._endings:
@@ -113,7 +143,7 @@ class Step:
 
     def _claim(self, name: str, rows: Rows) -> Sequence[int]:
         numbers = (0,) if rows is None else range(rows) if isinstance(rows, int) else rows
-        rolled = self._rolled.setdefault(name, set())
+        rolled = self._rolled.setdefault(self._streams.scope + name, set())
         if not rolled.isdisjoint(numbers):
             raise ValueError(f"{name!r} was rolled twice in one step, and would give the same dice. Name each roll")
         rolled.update(numbers)

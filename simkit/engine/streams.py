@@ -15,25 +15,21 @@ from simkit.arrays import Array, Ints, IntType, Mask
 _LANES = 4
 _LANE_VALUES = 2**16
 _INCREMENT = np.uint64(0x9E3779B97F4A7C15)
-_MULTIPLIERS = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
-_SHIFTS = np.uint64(30), np.uint64(27), np.uint64(31)
-# Mixing makes eight passes, which are quickest over a piece that stays in the cache.
-_WORDS_MIXED_AT_ONCE = 2**15
+_MULTIPLIERS = np.array(0xBF58476D1CE4E5B9, np.uint64), np.array(0x94D049BB133111EB, np.uint64)
+_SHIFTS = np.array(30, np.uint64), np.array(27, np.uint64), np.array(31, np.uint64)
+# A die takes eleven passes, which are quickest over a piece that stays in the cache.
+_WORDS_AT_ONCE = 2**15
 
 
-def splitmix64(states: Array) -> Array:
+def splitmix64(words: Array) -> Array:
     """Turns splitmix64's states into its outputs, in place."""
-    flat = states.reshape(-1)
-    scratch = np.empty(min(flat.size, _WORDS_MIXED_AT_ONCE), np.uint64)
-    for start in range(0, flat.size, _WORDS_MIXED_AT_ONCE):
-        words = flat[start : start + _WORDS_MIXED_AT_ONCE]
-        shifted = scratch[: words.size]
-        words ^= np.right_shift(words, _SHIFTS[0], shifted)
-        words *= _MULTIPLIERS[0]
-        words ^= np.right_shift(words, _SHIFTS[1], shifted)
-        words *= _MULTIPLIERS[1]
-        words ^= np.right_shift(words, _SHIFTS[2], shifted)
-    return states
+    shifted = words >> _SHIFTS[0]
+    words ^= shifted
+    words *= _MULTIPLIERS[0]
+    words ^= np.right_shift(words, _SHIFTS[1], shifted)
+    words *= _MULTIPLIERS[1]
+    words ^= np.right_shift(words, _SHIFTS[2], shifted)
+    return words
 
 
 class Trials:
@@ -45,17 +41,20 @@ class Trials:
     @cached_property
     def layout(self) -> tuple[Array, slice | Ints]:
         """The offsets of the words to draw, and the trials' places among those words' lanes."""
-        numbers = self.numbers
-        if not numbers.size:
-            return np.empty(0, np.uint64), slice(0)
-        first, last = int(numbers[0]), int(numbers[-1])
+        size = self.numbers.size
+        first, last = (int(self.numbers[0]), int(self.numbers[-1])) if size else (0, 0)
         words = range(first // _LANES, last // _LANES + 1)
-        if len(words) > numbers.size:
-            return _offsets(numbers // _LANES), np.arange(numbers.size) * _LANES + (numbers & _LANES - 1)
+        if len(words) > size:
+            return self.word_each
         offsets = _offsets(np.arange(words.start, words.stop))
-        if last - first < numbers.size:
-            return offsets, slice(first % _LANES, first % _LANES + numbers.size)
-        return offsets, numbers - words.start * _LANES
+        if last - first < size:
+            return offsets, slice(first % _LANES, first % _LANES + size)
+        return offsets, self.numbers - words.start * _LANES
+
+    @cached_property
+    def word_each(self) -> tuple[Array, Ints]:
+        """The layout in which no two trials share a word."""
+        return _offsets(self.numbers >> 2), np.arange(0, self.numbers.size * _LANES, _LANES) + (self.numbers & 3)
 
 
 def _offsets(words: Ints) -> Array:
@@ -69,28 +68,31 @@ class Streams:
     seed: int
     trials: Trials
     step: int = 0
+    # Sets these dice apart from others of the same names.
+    scope: str = ""
+    # Each trial's own step, in place of the shared one.
+    clocks: Ints | None = None
 
     @property
     def size(self) -> int:
         return self.trials.numbers.size
 
     def only(self, indices: Ints) -> "Streams":
-        return replace(self, trials=Trials(self.trials.numbers.take(indices)))
+        clocks = None if self.clocks is None else self.clocks.take(indices)
+        return replace(self, trials=Trials(self.trials.numbers.take(indices)), clocks=clocks)
 
     def die(self, name: str, sides: int, rows: Sequence[int], dtype: IntType) -> Ints:
         """Exactly uniform faces from 1. A higher random number is a higher face, which keeps variants in step."""
         if sides == 1:
             return np.ones((len(rows), self.size), dtype)
         values_per_face = _LANE_VALUES // sides
-        lanes = self._lanes(name, rows)
+        faces = self._draw(name, rows, dtype, values_per_face)
         if _LANE_VALUES % sides:
-            rejected, attempt = np.flatnonzero(lanes >= values_per_face * sides), 1
+            rejected, attempt = (faces >= sides).ravel().nonzero()[0], 1
             while rejected.size:
-                redrawn = self._redraw(name, rows, rejected, attempt)
-                lanes.put(rejected, redrawn)
-                rejected, attempt = rejected[redrawn >= values_per_face * sides], attempt + 1
-        lanes //= values_per_face
-        faces = lanes.astype(dtype)
+                redrawn = self._redraw(name, rows, rejected, attempt) // values_per_face
+                faces.put(rejected, redrawn)
+                rejected, attempt = rejected[redrawn >= sides], attempt + 1
         faces += 1
         return faces
 
@@ -99,7 +101,7 @@ class Streams:
         if probability in (0, 1):
             return np.full((len(rows), self.size), bool(probability))
         high, low = divmod(round(probability * _LANE_VALUES**2), _LANE_VALUES)
-        lanes = self._lanes(name, rows)
+        lanes = self._draw(name, rows)
         happens = lanes < high
         if low and (undecided := np.flatnonzero(lanes == high)).size:
             happens.put(undecided, self._redraw(name, rows, undecided, 1) < low)
@@ -107,21 +109,44 @@ class Streams:
 
     def uniform(self, name: str, rows: Sequence[int]) -> Array:
         """Real numbers from 0 up to 1, to 32 bits."""
-        return (self._lanes(name, rows) + self._lanes(name, rows, 1) / _LANE_VALUES) / _LANE_VALUES
+        return (self._draw(name, rows) + self._draw(name, rows, attempt=1) / _LANE_VALUES) / _LANE_VALUES
 
-    def _keys(self, name: str, rows: Sequence[int], attempt: int) -> Array:
-        labels = (f"{self.seed} {self.step} {row} {attempt} {name}".encode(errors="replace") for row in rows)
-        return np.frombuffer(b"".join(blake2b(label, digest_size=8).digest() for label in labels), "<u8")
-
-    def _lanes(self, name: str, rows: Sequence[int], attempt: int = 0) -> Array:
-        offsets, places = self.trials.layout
-        lanes = splitmix64(self._keys(name, rows, attempt)[:, None] + offsets).view(np.uint16)
+    def _draw(
+        self, name: str, rows: Sequence[int], dtype: type = np.uint16, divisor: int = 1, attempt: int = 0
+    ) -> Array:
+        """Each trial's lane, divided."""
+        offsets, places = self.trials.layout if self.clocks is None else self.trials.word_each
+        keys = np.broadcast_to(self._keys(name, rows, attempt), (len(rows), offsets.size))
+        drawn: Array = np.empty((len(rows), offsets.size * _LANES), dtype)
+        rows_at_once = max(_WORDS_AT_ONCE // max(offsets.size, 1), 1)
+        for row in range(0, len(rows), rows_at_once):
+            for start in range(0, offsets.size, _WORDS_AT_ONCE):
+                some_rows, stop = slice(row, row + rows_at_once), start + _WORDS_AT_ONCE
+                words = np.add(keys[some_rows, start:stop], offsets[start:stop], order="C")
+                lanes = splitmix64(words).view(np.uint16)
+                if divisor > 1:
+                    lanes //= divisor
+                drawn[some_rows, start * _LANES : stop * _LANES] = lanes
         if isinstance(places, slice):
-            return np.ascontiguousarray(lanes[:, places])
-        return lanes.take(places, axis=1, mode="wrap")
+            return np.ascontiguousarray(drawn[:, places])
+        return drawn.take(places, axis=1, mode="wrap")
 
     def _redraw(self, name: str, rows: Sequence[int], flat_places: Ints, attempt: int) -> Array:
         row, trial = np.divmod(flat_places, self.size)
-        word, lane = np.divmod(self.trials.numbers[trial], _LANES)
-        words = splitmix64(self._keys(name, rows, attempt)[row] + _offsets(word))
-        return words.view(np.uint16).reshape(-1, _LANES)[np.arange(lane.size), lane]
+        numbers, keys = self.trials.numbers[trial], self._keys(name, rows, attempt)
+        words = splitmix64(keys[row, 0 if self.clocks is None else trial] + _offsets(numbers >> 2))
+        return words.view(np.uint16)[np.arange(0, words.size * _LANES, _LANES) + (numbers & 3)]
+
+    def _keys(self, name: str, rows: Sequence[int], attempt: int) -> Array:
+        """One column, or with clocks one for each trial."""
+        steps = range(self.step, self.step + 1)
+        if self.clocks is not None and self.size:
+            steps = range(int(self.clocks.min()), int(self.clocks.max()) + 1)
+        rest = f" {attempt} {self.scope}{name}".encode(errors="replace")
+        keys = [
+            blake2b(b"%d %d %d%b" % (self.seed, step, row, rest), digest_size=8).digest()
+            for row in rows
+            for step in steps
+        ]
+        table = np.frombuffer(b"".join(keys), "<u8").reshape(len(rows), len(steps))
+        return table if self.clocks is None else table.take(self.clocks - steps.start, axis=1)

@@ -14,7 +14,7 @@ from simkit.rules.creature import Creature
 from simkit.scenario.grids import Cell, Grid, csv_readings, workbook_sheets
 
 # Columns for people to read, which are not played.
-_REMARKS = ("notes", "player")
+_REMARKS = ("notes", "note", "remarks", "comments", "comment", "player")
 _LISTS = ("traits", "rest_modifiers")
 _TEXTS = ("name", "class", "race")
 _SUMMARY_ROWS = ("total", "totals", "sum", "average", "mean")
@@ -27,7 +27,8 @@ def creatures_in_sheet(path: Path, side: str) -> list[dict[str, Any]]:
     grid = _chosen_grid(path, side)
     header_row = _header_row(grid)
     columns = _columns(grid[header_row])
-    rows = {number: cells for number, cells in grid.items() if number > header_row and cells != grid[header_row]}
+    below = {number: _without_dashes(cells) for number, cells in grid.items() if number > header_row}
+    rows = {number: cells for number, cells in below.items() if cells and cells != grid[header_row]}
     if not rows:
         raise InputError(f"there is no creature below the header in row {header_row}")
     if len(rows) > limits.CREATURES:
@@ -47,6 +48,10 @@ def check_creature(keys: Any) -> dict[str, Any]:
         raise InputError("a creature must be a table of keys")
     Creature(**keys)
     return keys
+
+
+def _without_dashes(cells: dict[int, Cell]) -> dict[int, Cell]:
+    return {column: cell for column, cell in cells.items() if plain_signs(str(cell)).strip("-")}
 
 
 def _chosen_grid(path: Path, side: str) -> Grid:
@@ -111,7 +116,7 @@ def _creature(cells: dict[int, Cell], columns: dict[int, tuple[str, ...]]) -> di
     creature: dict[str, Any] = {}
     # Whole tables first, so that a column for one skill adds to a column of skills.
     for column in sorted(cells, key=lambda column: len(columns[column])):
-        if (path := columns[column]) and plain_signs(str(cells[column])) != "-":
+        if path := columns[column]:
             with located(*path):
                 _put(creature, path, _value(path, cells[column]))
     return creature

@@ -10,6 +10,9 @@ class Forage:
     def __init__(self, keys, party, random):
         self.keys, self.party, self.random = keys, party, random
         target = keys["target"]
+        if target == "party":
+            best = max(skill_bonus(each, "stealth", "survival") for each in party)
+            target = sum(each["level"] for each in party) // len(party) + 2 * best - len(party)
         self.target = random.randint(*RARITIES[target]) if target in RARITIES else max(roll(random, target), 0)
         start = keys["exhaustion"]
         self.levels = [each["exhaustion"] if start is None else start for each in party] or [start or 0]

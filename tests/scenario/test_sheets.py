@@ -50,7 +50,7 @@ def workbook(path, **sheets):
         CLEAN,
         CLEAN.replace(",", ";").replace("\n", "\r\n"),
         CLEAN.replace(",", "\t").replace("\t scout", ", scout").replace("\n", "\r"),
-        "sep=,\nOur party, level 3\n,,,\n" + CLEAN.replace("\n", "\n\n,,\n"),
+        "sep=,\nOur party, level 3\n,,,\n" + CLEAN.replace("\n", "\n\n,-,–\n"),
         CLEAN.replace("hp", " Hit Points ").replace("con save", "Saves.Constitution").replace("5,-1", "+5, –1"),
         CLEAN.replace("survival", "Skills")
         .replace("yes,5", "x,Survival +5")

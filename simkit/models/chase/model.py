@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from simkit.arrays import Array, Ints, at_least, choose, count, int_type, total
+from simkit.arrays import Array, Ints, at_least, at_most, choose, count, int_type, total
 from simkit.engine.loop import Readings
 from simkit.engine.step import Step
 from simkit.errors import InputError
@@ -213,7 +213,7 @@ class Chase(Model):
         if party.captured is not None:
             outcomes |= roster.each("caught", party.captured)
         elif pursuers and party is fleeing:
-            reached = np.minimum(pursuers.foremost, self.terms.finish - 1)
+            reached = at_most(pursuers.foremost, self.terms.finish - 1)
             outcomes |= roster.each("caught", now.ended("caught") & (party.position <= reached))
         if party.hp is not None and state.starting_hp is not None:
             damage = state.starting_hp - party.hp

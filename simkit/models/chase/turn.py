@@ -29,7 +29,8 @@ class _Turn:
         self._outlook = Outlook(runners, scene)
 
     def play(self) -> Toll:
-        acting = self._runners.on_the_move & self._now.live
+        acting = self._runners.on_the_move
+        acting &= self._now.live
         if self._terms.loses_turn_to_second_failure:
             acting ^= self._scramble_on(acting)
         helped = None
@@ -56,9 +57,11 @@ class _Turn:
 
     def _spend_momentum(self, acting: Mask) -> Ints:
         runners, before = self._runners, self._runners.momentum
-        spending = acting & (runners.failures == 0)
+        spending = runners.failures == 0
+        spending &= acting
         for spent_already in range(self._terms.pool.size):
-            able = spending & (runners.momentum > 0)
+            able = runners.momentum > 0
+            able &= spending
             if spent_already:
                 able &= runners.position < self._terms.finish
             if not able.any():
@@ -79,7 +82,8 @@ class _Turn:
         advantage = False if helped is None else helped
         face = roll_face(self._now, f"{side.name} check", D20, len(side.roster), advantage, side.hindered)
         needed = choose(tough, side.faces_needed[1].at(outlook.card), side.faces_needed[0].at(outlook.card))
-        passed = trying & (face >= needed)
+        passed = face >= needed
+        passed &= trying
         if helped is not None:
             passed |= helped & ~tough
         failed = trying ^ passed
@@ -87,7 +91,7 @@ class _Turn:
             self._tell_attempts(trying, tough, face, passed, helped)
         runners.momentum = terms.pool.lose(terms.pool.gain(runners.momentum, passed & tough), failed)
         runners.failures += ones(failed)
-        gets_by = np.zeros_like(failed) if terms.loses_turn_to_second_failure else failed & (runners.failures == 2)
+        gets_by = np.zeros_like(failed) if terms.loses_turn_to_second_failure else runners.failures == 2
         if at_fork is not None:
             gets_by |= failed & tough & at_fork
         if runners.hp is not None:
