@@ -1,0 +1,31 @@
+"""Each reference case beside a plain Python loop of the same scenario, on one core."""
+
+import random
+import sys
+from importlib import import_module
+
+import simkit
+from experiments.speed.timing import CASES, best_of, print_table, seconds_per_trial
+
+_LOOP_MODULES = {"forage": "search", "hunt": "search", "jungle": "overland", "underdark": "overland"}
+# The loops do not solve the "fastest" strategy, and the worked examples roll no dice.
+_LEFT_OUT = ("chase-momentum", "chase-hazards", "worked-example")
+_LOOP_TRIALS = 2_000
+
+
+def row(name: str, model: simkit.Model) -> list[str]:
+    play = import_module(f"tests.loops.{_LOOP_MODULES.get(model.name, model.name)}").prepare(model.filled_in())
+    dice = random.Random(1)
+    looped = best_of(3, lambda: [play(dice) for _ in range(_LOOP_TRIALS)]) / _LOOP_TRIALS
+    vectorized = seconds_per_trial(model)
+    return [name, f"{vectorized * 1e9:,.0f}", f"{looped * 1e9:,.0f}", f"{looped / vectorized:.0f}"]
+
+
+def main(prefixes: tuple[str, ...] = ("",)) -> None:
+    paths = [path for path in sorted(CASES.glob("*.toml")) if path.stem.startswith(prefixes)]
+    rows = (row(path.stem, simkit.load(path)) for path in paths if not any(word in path.stem for word in _LEFT_OUT))
+    print_table(["case", "simkit, ns a trial", "plain loop, ns", "times as fast"], rows)
+
+
+if __name__ == "__main__":
+    main(tuple(sys.argv[1:]) or ("",))
