@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -21,6 +22,7 @@ Watcher: TypeAlias = Callable[[Any, Step], None]
 
 # Dropping ended trials costs about as much as this many steps, so it waits until that much has been wasted on them.
 _STEPS_WORTH_A_COMPACTION = 1.5
+_LARGEST_BLOCK_GLIBC_LEARNS_FROM = 31 * 2**20
 
 
 class Playable(Protocol):
@@ -72,6 +74,7 @@ def play(
     model: Playable, seed: int, trials: range | Ints, watch: Watcher | None = None, story: list[Line] | None = None
 ) -> Block:
     """Plays the trials to their ends. The block lists them in the order in which they ended."""
+    _keep_freed_memory()
     state, now = begin(model, seed, trials, story)
     retired = _Retired(model)
 
@@ -82,6 +85,13 @@ def play(
 
     play_out(model, state, now, after_each_step)
     return retired.block()
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc hands freed memory back to the system, to be faulted in again by the next temporary array, unless it has
+    seen a larger block freed. This one is never touched, so it costs nothing."""
+    np.empty(_LARGEST_BLOCK_GLIBC_LEARNS_FROM, np.int8)
 
 
 def play_out(model: Playable, state: Any, now: Step, after_each_step: Watcher) -> None:

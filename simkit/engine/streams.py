@@ -116,13 +116,13 @@ class Streams:
     ) -> Array:
         """Each trial's lane, divided."""
         offsets, places = self.trials.layout if self.clocks is None else self.trials.word_each
-        keys = np.broadcast_to(self._keys(name, rows, attempt), (len(rows), offsets.size))
+        keys = self._keys(name, rows, attempt)
         drawn: Array = np.empty((len(rows), offsets.size * _LANES), dtype)
         rows_at_once = max(_WORDS_AT_ONCE // max(offsets.size, 1), 1)
         for row in range(0, len(rows), rows_at_once):
             for start in range(0, offsets.size, _WORDS_AT_ONCE):
                 some_rows, stop = slice(row, row + rows_at_once), start + _WORDS_AT_ONCE
-                words = np.add(keys[some_rows, start:stop], offsets[start:stop], order="C")
+                words = (keys[some_rows] if self.clocks is None else keys[some_rows, start:stop]) + offsets[start:stop]
                 lanes = splitmix64(words).view(np.uint16)
                 if divisor > 1:
                     lanes //= divisor

@@ -25,7 +25,7 @@ _MOST_CHOICES = 50_000_000
 
 @dataclass(frozen=True)
 class Plan:
-    """Choices by [creature, position, view, momentum]. On an endless track the positions are those of one lap."""
+    """Choices by [creature, exhaustion, position, view, momentum]. An endless track has one lap of positions."""
 
     choices: Table
     positions: int
@@ -33,10 +33,12 @@ class Plan:
     pool_levels: int
     endless: bool
 
-    def at(self, position: Ints, view: Ints | int, momentum: Ints) -> Ints:
-        place = widened(position, (self.positions + 1) * self.views * self.pool_levels)
+    def at(self, position: Ints, view: Ints | int, momentum: Ints, exhaustion: Ints | None) -> Ints:
+        place = widened(position, self.choices.values.shape[1] + self.views * self.pool_levels)
         if self.endless:
             place = place - place // self.positions * self.positions
+        if exhaustion is not None:
+            place = place + exhaustion.astype(place.dtype) * self.positions
         return self.choices.at((place * self.views + view) * self.pool_levels + momentum)
 
     @property
@@ -52,12 +54,13 @@ def check_size(terms: Terms, creatures: int) -> None:
 
 
 def solve(terms: Terms, chances: Array) -> Plan:
-    """`chances` are [creature, card, easy or tough]."""
+    """`chances` are [creature, exhaustion, card, easy or tough]."""
+    creatures, chances = len(chances), chances.reshape(-1, *chances.shape[2:])
     solver = _Solver(terms, chances)
     at_goal = _Turns(*np.zeros((2, len(chances), _views(terms), terms.pool.size + 1)))
     ahead = at_goal if terms.length else solver.far_from_any_goal(at_goal)
     _, choices = solver.back_through(_positions(terms), ahead)
-    table = Table(np.stack(choices, axis=1).reshape(len(chances), -1))
+    table = Table(np.stack(choices, axis=1).reshape(creatures, -1))
     return Plan(table, _positions(terms), _views(terms), terms.pool.size + 1, terms.length is None)
 
 

@@ -1,13 +1,13 @@
 """The chase: its keys, its rounds and its outcomes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
-from simkit.arrays import Array, Ints, at_least, at_most, choose, count, int_type, total
+from simkit.arrays import Array, Ints, at_least, at_most, both, choose, count, int_type, total
 from simkit.engine.loop import Readings
 from simkit.engine.step import Step
 from simkit.errors import InputError
@@ -21,8 +21,9 @@ from simkit.models.chase.terms import Terms
 from simkit.models.chase.track import Increment, Obstacle, Track
 from simkit.models.chase.turn import take_turn
 from simkit.rules.creature import Characters, Foes, check_head_count
-from simkit.rules.exhaustion import Edition, ExhaustionRules
+from simkit.rules.exhaustion import DEAD, Edition, ExhaustionRules
 from simkit.rules.momentum import Method, MomentumPool, PoolSize
+from simkit.rules.party import Party
 from simkit.rules.roster import Roster
 from simkit.rules.strategy import Strategy
 
@@ -146,14 +147,34 @@ class Chase(Model):
     def typical_steps(self) -> int:
         return min(self.max_rounds, self.length or self.max_rounds)
 
+    @cached_property
+    def _journeying_side(self) -> Side:
+        return replace(self.party_side, any_exhaustion=True)
+
     def start(self, now: Step) -> ChaseState:
+        return self._line_up(now, self.party_side)
+
+    def begin(self, now: Step, party: Party) -> ChaseState:
+        """Starts with a party as a journey has left it. The dead take no part."""
+        state = self._line_up(now, self._journeying_side)
+        runners = state.party
+        runners.take_state_of(party)
+        if self.party_flees:
+            runners.position = choose(party.alive, runners.position, self.terms.finish)
+        if runners.captured is not None:
+            runners.captured = ~party.alive
+        state.starting_hp = runners.hp
+        return state
+
+    def _line_up(self, now: Step, party_side: Side) -> ChaseState:
         party_start, foe_start = (self.lead, 0) if self.party_flees else (0, self.lead)
-        party = self.party_side.line_up(now, party_start)
+        party = party_side.line_up(now, party_start)
         foes = self.foe_side.line_up(now, foe_start) if self.foe_side.roster else None
         fleeing = party if self.party_flees or foes is None else foes
         if self.on_catch == "capture":
             fleeing.captured = np.zeros(fleeing.position.shape, bool)
-        counter = np.zeros(now.size, int_type(len(party.position) * self.max_rounds))
+        # Nobody fails more than once a round or twice an increment, nor spends more than that.
+        counter = np.zeros(now.size, int_type(len(party.position) * min(self.max_rounds, 2 * self.terms.finish)))
         dealt: Ints | None = np.zeros((0, now.size), self.terms.track.index_type) if self.shuffle else None
         gap = fleeing.hindmost
         return ChaseState(party, foes, gap, gap, counter, counter.copy(), party.hp, dealt)
@@ -209,7 +230,7 @@ class Chase(Model):
             "closest_gap": state.closest_gap,
         }
         if fleeing.captured is not None:
-            outcomes["captured"] = count(fleeing.captured)
+            outcomes["captured"] = count(both(fleeing.captured, fleeing.levels < DEAD))
         if party.captured is not None:
             outcomes |= roster.each("caught", party.captured)
         elif pursuers and party is fleeing:
@@ -218,7 +239,7 @@ class Chase(Model):
         if party.hp is not None and state.starting_hp is not None:
             damage = state.starting_hp - party.hp
             outcomes |= {"damage": total(damage, roster.most_hp)}
-            outcomes |= {"downed": count(party.hp == 0)} | roster.each("damage", damage)
+            outcomes |= {"downed": count((party.hp == 0) & (damage > 0))} | roster.each("damage", damage)
         return outcomes
 
     def gauges(self, state: ChaseState) -> Readings:

@@ -6,10 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, Mask, both, first_of, ones
+from simkit.arrays import Array, Ints, Mask, both, first_of, ones, widened
 from simkit.conditions import Names
 from simkit.models.chase import fastest
 from simkit.models.chase.side import Runners
+from simkit.models.chase.track import EASY, TOUGH
+from simkit.rules.exhaustion import DEAD
 from simkit.rules.strategy import ALLY_NAMES, Strategy
 
 
@@ -35,6 +37,13 @@ class Outlook:
             return np.zeros((1, 1), np.int8)
         return self._track.card_at(self._runners.position, self._runners.lane, self._scene.dealt)
 
+    @cached_property
+    def slot(self) -> Ints:
+        """The place in the side's tables by card."""
+        if (levels := self._runners.exhaustion) is None:
+            return self.card
+        return widened(levels, (DEAD + 1) * len(self._track.cards)) * len(self._track.cards) + self.card
+
     def spends(self, able: Mask, again: bool) -> Mask:
         def by(strategy: Strategy) -> Mask:
             if strategy.spend_when:
@@ -46,6 +55,8 @@ class Outlook:
         return able if self._side.terms.must_spend else self._by_strategy(by)
 
     def tries_tough(self, trying: Mask) -> Mask:
+        """Gives `trying` itself when all of them do."""
+
         def by(strategy: Strategy) -> Mask:
             if strategy.tough_when:
                 return strategy.tough_when.narrow(trying, self._names)
@@ -92,7 +103,7 @@ class Outlook:
         if self._scene.dealt is not None:
             next_card = self._track.card_at(runners.position + 1, None, self._scene.dealt)
             view = self.card.astype(np.int32) * self._track.lap + next_card
-        return self._side.plan.at(runners.position, view, runners.momentum)
+        return self._side.plan.at(runners.position, view, runners.momentum, runners.exhaustion)
 
     @property
     def _names(self) -> Names:
@@ -105,8 +116,8 @@ class Outlook:
             "failures": runners.failures,
             "easy_dc": lambda: side.dcs.at(2 * self.card),
             "tough_dc": lambda: side.dcs.at(2 * self.card + 1),
-            "easy_chance": lambda: side.chances[0].at(self.card),
-            "tough_chance": lambda: side.chances[1].at(self.card),
+            "easy_chance": lambda: side.chances[EASY].at(self.slot),
+            "tough_chance": lambda: side.chances[TOUGH].at(self.slot),
             **({} if runners.hp is None else {"hp": runners.hp}),
         }
 

@@ -5,23 +5,34 @@ from functools import cached_property
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, Mask, Table, both, column, int_type
+from simkit.arrays import Array, Ints, Mask, Table, both, column, int_type, widened
 from simkit.engine.step import Step
 from simkit.models.chase import fastest
 from simkit.models.chase.terms import Terms
+from simkit.models.chase.track import EASY, TOUGH
 from simkit.rules.checks import face_needed, success_chance
+from simkit.rules.exhaustion import DEAD
+from simkit.rules.party import Party
 from simkit.rules.roster import Roster
 from simkit.rules.strategy import Strategy
 
 
 @dataclass(frozen=True)
 class Side:
-    """Tables here are by creature and obstacle, and an obstacle's number is 2 x its card, + 1 if it is tough."""
+    """An obstacle's number is 2 x its card, + 1 if it is tough."""
 
     name: str
     roster: Roster
     terms: Terms
     default_strategy: Strategy
+    # On a journey, exhaustion differs from trial to trial, so the tables by card repeat for each level.
+    any_exhaustion: bool = False
+
+    @cached_property
+    def _levels(self) -> Ints:
+        """[creature, level, 1]."""
+        every_level = np.tile(np.arange(DEAD + 1), (len(self.roster), 1))
+        return (every_level if self.any_exhaustion else self.roster.exhaustion)[..., None]
 
     @cached_property
     def strategies(self) -> list[Strategy]:
@@ -42,28 +53,31 @@ class Side:
     def bonuses(self) -> Ints:
         skills = [obstacle.skill for card in self.terms.track.cards for obstacle in card.obstacles]
         by_skill = {skill: [creature.check_bonus(skill) for creature in self.roster] for skill in set(skills)}
-        return np.array([by_skill[skill] for skill in skills]).T - self.terms.exhaustion.d20_penalty(
-            self.roster.exhaustion
-        )
+        return np.array([by_skill[skill] for skill in skills]).T
+
+    @cached_property
+    def _faces_needed(self) -> Ints:
+        """[creature, level, obstacle]."""
+        return face_needed(self.dcs.values, self.bonuses[:, None] - self.terms.exhaustion.d20_penalty(self._levels))
+
+    @cached_property
+    def _chances(self) -> Array:
+        return success_chance(self._faces_needed, disadvantage=self.terms.exhaustion.hinders_checks(self._levels))
 
     @cached_property
     def faces_needed(self) -> tuple[Table, Table]:
-        """By card, for the easy obstacle and for the tough."""
-        needed = face_needed(self.dcs.values, self.bonuses)
-        return Table(needed[:, ::2]), Table(needed[:, 1::2])
-
-    @cached_property
-    def hindered(self) -> Mask:
-        return self.terms.exhaustion.hinders_checks(self.roster.exhaustion)
+        return _easy_and_tough(self._faces_needed)
 
     @cached_property
     def chances(self) -> tuple[Table, Table]:
-        easy, tough = (Table(success_chance(each.values, disadvantage=self.hindered)) for each in self.faces_needed)
-        return easy, tough
+        return _easy_and_tough(self._chances)
 
     @cached_property
     def mobile(self) -> Mask:
-        return self.terms.exhaustion.speed(self.roster.column(lambda each: each.speed), self.roster.exhaustion) > 0
+        return self.is_mobile(self.roster.exhaustion)
+
+    def is_mobile(self, levels: Ints) -> Mask:
+        return self.terms.exhaustion.speed(self.roster.column(lambda each: each.speed), levels) > 0
 
     @property
     def plans_ahead(self) -> bool:
@@ -71,7 +85,7 @@ class Side:
 
     @cached_property
     def plan(self) -> fastest.Plan:
-        return fastest.solve(self.terms, np.stack([table.values for table in self.chances], axis=-1))
+        return fastest.solve(self.terms, self._chances.reshape(*self._chances.shape[:2], -1, 2))
 
     @cached_property
     def minds_hp(self) -> bool:
@@ -102,6 +116,12 @@ class Side:
         )
 
 
+def _easy_and_tough(by_obstacle: Array) -> tuple[Table, Table]:
+    """Each by creature and card."""
+    flat = by_obstacle.reshape(len(by_obstacle), -1)
+    return Table(flat[:, EASY::2]), Table(flat[:, TOUGH::2])
+
+
 @dataclass
 class Runners:
     """Arrays are [creature, trial]. Those that the scenario has no use for are None."""
@@ -113,12 +133,26 @@ class Runners:
     hp: Ints | None
     lane: Ints | None
     captured: Mask | None = None
+    # On a journey: the levels that each brings, and who can move with them.
+    exhaustion: Ints | None = None
+    mobile: Mask | None = None
+
+    def take_state_of(self, party: Party) -> None:
+        most_damage = (dice.widest for dice in self.side.terms.track.damage_dice)
+        self.hp, self.exhaustion = widened(party.hp, 0, *most_damage), party.exhaustion
+        self.mobile = self.side.is_mobile(party.exhaustion)
+
+    @property
+    def levels(self) -> Ints:
+        return self.side.roster.exhaustion if self.exhaustion is None else self.exhaustion
 
     @property
     def on_the_move(self) -> Mask:
         """Who can take a turn."""
         moving = self.position < self.side.terms.finish
-        if not self.side.mobile.all():
+        if self.mobile is not None:
+            moving &= self.mobile
+        elif not self.side.mobile.all():
             moving = both(moving, self.side.mobile)
         if self.hp is not None:
             moving &= self.hp > 0

@@ -8,6 +8,7 @@ from simkit.arrays import Ints, Mask, at_least, at_most, both, choose, ones
 from simkit.engine.step import Step
 from simkit.models.chase.outlook import Outlook, Scene
 from simkit.models.chase.side import Runners
+from simkit.models.chase.track import EASY, TOUGH
 from simkit.rules.checks import D20, roll_face
 
 
@@ -80,8 +81,11 @@ class _Turn:
         if terms.locked_tough:
             tough = tough | (trying & (spent > 0) if at_fork is None else trying & (spent > 0) & ~at_fork)
         advantage = False if helped is None else helped
-        face = roll_face(self._now, f"{side.name} check", D20, len(side.roster), advantage, side.hindered)
-        needed = choose(tough, side.faces_needed[1].at(outlook.card), side.faces_needed[0].at(outlook.card))
+        hindered = terms.exhaustion.hinders_checks(runners.levels)
+        face = roll_face(self._now, f"{side.name} check", D20, len(side.roster), advantage, hindered)
+        needed = side.faces_needed[TOUGH].at(outlook.slot)
+        if tough is not trying:
+            needed = choose(tough, needed, side.faces_needed[EASY].at(outlook.slot))
         passed = face >= needed
         passed &= trying
         if helped is not None:
@@ -89,7 +93,8 @@ class _Turn:
         failed = trying ^ passed
         if self._now.tracing:
             self._tell_attempts(trying, tough, face, passed, helped)
-        runners.momentum = terms.pool.lose(terms.pool.gain(runners.momentum, passed & tough), failed)
+        passed_tough = passed if tough is trying else passed & tough
+        runners.momentum = terms.pool.lose(terms.pool.gain(runners.momentum, passed_tough), failed)
         runners.failures += ones(failed)
         gets_by = np.zeros_like(failed) if terms.loses_turn_to_second_failure else runners.failures == 2
         if at_fork is not None:
@@ -97,7 +102,7 @@ class _Turn:
         if runners.hp is not None:
             runners.hp = self._hurt(runners.hp, failed, tough)
             gets_by &= runners.hp > 0
-        self._move_on(passed | gets_by, by_tough=passed & tough if terms.track.forked else None)
+        self._move_on(passed | gets_by, passed_tough)
         self._now.log(gets_by, "{who} gets by all the same, to {to}.", who=self._names, to=runners.position)
         return failed
 
@@ -142,7 +147,8 @@ class _Turn:
             name = card.obstacles[is_tough].name or card.stretch.name
             what = f"the {'tough' if is_tough else 'easy'} obstacle{f' ({name})' if name else ''}"
             is_helped = helped is not None and helped[row, 0]
-            rolled, bonus = int(face[row, 0]), int(self._side.bonuses[row, number])
+            penalty = self._terms.exhaustion.d20_penalty(self._runners.levels)[row, 0]
+            rolled, bonus = int(face[row, 0]), int(self._side.bonuses[row, number] - penalty)
             roll = f"{rolled}{bonus:+} = {rolled + bonus} against DC {self._side.dcs.values[number]}"
             self._now.log(
                 True,
