@@ -6,6 +6,7 @@ DEV := .venv/bin
 
 demo: .venv-demo/installed
 	$(DEMO)/simkit compare momentum --vary momentum=none,simple,complex --trials 1M --seed 1 --plot out/momentum.png
+	$(DEMO)/simkit report deep-frontier --trials 200k --seed 1 --out out/report.html
 
 test: lint
 	$(DEV)/pytest -q -n auto

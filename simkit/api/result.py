@@ -1,7 +1,7 @@
 """What every result can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypedDict, TypeVar
@@ -106,6 +106,10 @@ def frame_of(records: list[Record], index: tuple[str, ...]) -> "DataFrame":
 def check_plot_name(path: Path) -> None:
     if path.suffix.lower() not in (".png", ".svg", ".pdf", ".jpg", ".jpeg"):
         raise InputError("a plot's name must end in .png, .svg, .pdf or .jpg", source=str(path))
+
+
+def listed(texts: str | Iterable[str]) -> list[str]:
+    return list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]
 
 
 def known(kind: str, name: Any, names: Collection[str]) -> str:

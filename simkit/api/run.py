@@ -1,14 +1,15 @@
 """`simkit.run` and `simkit.roll`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-import numpy as np
-
-from simkit.api.result import Result, Work, crew_for, frame_of, known, unless_interrupted
+from simkit import limits
+from simkit.api.result import Interrupted, Result, Work, crew_for, frame_of, known, unless_interrupted
 from simkit.api.timeline import TimelineResult
 from simkit.engine.estimates import Estimate, estimate
-from simkit.engine.schedule import Crew
+from simkit.engine.schedule import Crew, Progress
 from simkit.models.base import Model
+from simkit.present import rows
 from simkit.present import run as view
 from simkit.present import timeline as timeline_view
 from simkit.present.data import Record
@@ -17,7 +18,8 @@ from simkit.present.wording import title_of
 from simkit.scenario.loading import Scenario, load
 from simkit.studies import run as study
 from simkit.studies import timeline
-from simkit.studies.trials import Sample, filter_for
+from simkit.studies.precision import precision_from, run_to
+from simkit.studies.trials import Sample, filter_for, share_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
 
 # Enough for bands that are smooth to the eye.
 _TRIALS_IN_BANDS = 50_000
+# Writing rows takes far longer than tallying them.
+_SHARE_BEFORE_SAVING = 0.1
 
 
 class RunResult(Result):
@@ -48,18 +52,11 @@ class RunResult(Result):
 
     def to_frame(self) -> "DataFrame":
         """A row for each trial, by its number. The trials are played again for it."""
-        from pandas import Categorical, DataFrame, Index
+        return rows.frame(self.scenario, self.run.replay())
 
-        blocks = list(self.run.replay())
-        columns = [block.columns() for block in blocks]
-        frame = {
-            "ending": Categorical.from_codes(np.concatenate([block.endings for block in blocks]), self.scenario.endings)
-        }
-        for name in columns[0]:
-            values = np.concatenate([each[name] for each in columns])
-            # Narrow integers would wrap in the user's own arithmetic.
-            frame[name] = values.astype(np.int64) if values.dtype.kind in "iu" else values
-        return DataFrame(frame, Index(np.concatenate([block.numbers for block in blocks]), name="trial"), copy=False)
+    def save(self, path: str | Path, progress: Progress | None = None) -> None:
+        """Streams the rows of `to_frame` to a .csv or .parquet file."""
+        rows.save(self.scenario, self.run.replay(progress), Path(path))
 
     def timeline(self, trials: int = _TRIALS_IN_BANDS) -> TimelineResult:
         """The first of these same trials, step by step."""
@@ -103,12 +100,32 @@ def run(
     seed: int | None = None,
     *,
     where: str | None = None,
+    precision: str | float | None = None,
+    save: str | Path | None = None,
     **work: Unpack[Work],
 ) -> RunResult:
-    """What happens, how often, and how sure is that? `where` looks at the trials that meet a condition alone."""
-    model = load(scenario)
-    played = study.run(model, Sample.for_models([model], trials, seed), crew_for(work), filter_for(model, where))
-    return unless_interrupted(RunResult(played), played.interrupted)
+    """What happens, how often, and how sure is that?
+
+    `where` looks at the trials that meet a condition alone. `precision`, such as "0.1%", plays until every ending's
+    interval is that narrow on each side, and `trials` is then the most to play. `save` writes a row for each trial.
+    """
+    model, crew = load(scenario), crew_for(work)
+    condition = filter_for(model, where)
+    if save:
+        rows.check_can_save(model, Path(save))
+    playing = share_of(crew, 0, 1, _SHARE_BEFORE_SAVING if save else 1)
+    if precision is None:
+        played = study.run(model, Sample.for_models([model], trials, seed), playing, condition)
+    else:
+        most = Sample.for_models([model], limits.TRIALS if trials is None else trials, seed)
+        played = run_to(precision_from(precision), model, most, playing, condition)
+    result = unless_interrupted(RunResult(played), played.interrupted)
+    if save:
+        try:
+            result.save(save, share_of(crew, _SHARE_BEFORE_SAVING, 1, 1 - _SHARE_BEFORE_SAVING).progress)
+        except KeyboardInterrupt:
+            raise Interrupted(result) from None
+    return result
 
 
 def roll(dice: str | int, trials: int | str | None = None, seed: int | None = None, **work: Unpack[Work]) -> RunResult:

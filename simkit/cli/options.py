@@ -29,5 +29,9 @@ Vary = Annotated[
 ]
 Where = Annotated[str | None, Option(metavar="CONDITION", help='Only the trials that meet it, as in "rounds > 10".')]
 Workers = Annotated[int | None, Option(metavar="K", help="Processes to use. Default: all cores.")]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Plays on the Dask cluster whose scheduler is there, as in tcp://host:8786."),
+]
 OutputFormat = Annotated[Format, Option("--format", case_sensitive=False, help="How to print the result.")]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Also saves a picture: .png, .svg or .pdf.")]

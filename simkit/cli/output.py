@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
 
+from simkit.cli.cluster import crew
 from simkit.cli.options import Format
 from simkit.cli.progress import progress_bar
 
@@ -26,25 +27,43 @@ def loaded(scenario: "Scenario", settings: list[str] | None) -> "Model":
     return loading.load(scenario, values.settings(settings or ()))
 
 
-def answer(study: Callable[["Work"], R], workers: int | None, output_format: Format, plot: Path | None = None) -> R:
+def loaded_to_vary(
+    scenario: "Scenario", settings: list[str] | None, vary: list[str] | None, sampled: bool = False
+) -> tuple["Model", dict[str, list[Any]]]:
+    from simkit.scenario import loading, values
+
+    changes, varied = values.settings_and_variations(settings or (), vary or (), sampled=sampled)
+    return loading.load(scenario, changes), varied
+
+
+def answer(
+    study: Callable[["Work"], R],
+    workers: int | None,
+    output_format: Format,
+    plot: Path | None = None,
+    scheduler: str | None = None,
+) -> R:
     from simkit.api.result import Interrupted, check_plot_name
 
     if plot:
         check_plot_name(plot)
     try:
-        with progress_bar() as progress:
-            result = study({"workers": workers, "progress": progress})
+        with crew(workers, scheduler) as work, progress_bar() as progress:
+            result = study(work | {"progress": progress})
     except Interrupted as interruption:
         print_result(interruption.result, output_format)
-        tell("Interrupted: the result is from the trials that had finished.")
+        tell("Interrupted: the result is from the trials that had finished, and no file was written.")
         raise typer.Exit(INTERRUPTED) from None
-    except KeyboardInterrupt:
-        tell("Interrupted before any trial had finished.")
+    except KeyboardInterrupt as interruption:
+        tell(str(interruption) or "Interrupted before any trial had finished.")
         raise typer.Exit(INTERRUPTED) from None
-    print_result(result, output_format)
-    if plot:
-        result.save_plot(plot)
-        tell(f"Saved the plot as {plot}")
+    try:
+        print_result(result, output_format)
+    finally:
+        # A reader such as `head` may close the pipe early.
+        if plot:
+            result.save_plot(plot)
+            tell(f"Saved the plot as {plot}")
     return result
 
 

@@ -1,17 +1,20 @@
 """The commands that play scenarios."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 import simkit
 from simkit import limits
+from simkit.cli import studying
 from simkit.cli.options import (
     Format,
     OutputFormat,
     Plot,
     ScenarioName,
     ScenarioNames,
+    Scheduler,
     Seed,
     Settings,
     Trials,
@@ -19,7 +22,7 @@ from simkit.cli.options import (
     Where,
     Workers,
 )
-from simkit.cli.output import answer, loaded
+from simkit.cli.output import answer, loaded, tell
 
 commands = Typer()
 
@@ -28,16 +31,32 @@ commands = Typer()
 def run(
     scenario: ScenarioName,
     where: Where = None,
+    precision: Annotated[
+        str | None,
+        Option(metavar="P", help="Such as 0.1%: plays until every ending's interval is that narrow on each side."),
+    ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Also writes a row for each trial: .csv or .parquet.")
+    ] = None,
     trials: Trials = None,
     seed: Seed = None,
     settings: Settings = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     output_format: OutputFormat = Format.TABLE,
     plot: Plot = None,
 ) -> None:
     """What happens, how often, and how sure is that?"""
     model = loaded(scenario, settings)
-    answer(lambda work: simkit.run(model, trials, seed, where=where, **work), workers, output_format, plot)
+    answer(
+        lambda work: simkit.run(model, trials, seed, where=where, precision=precision, save=save, **work),
+        workers,
+        output_format,
+        plot,
+        scheduler,
+    )
+    if save:
+        tell(f"Saved the rows as {save}")
 
 
 @commands.command()
@@ -48,6 +67,7 @@ def compare(
     seed: Seed = None,
     settings: Settings = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     output_format: OutputFormat = Format.TABLE,
     plot: Plot = None,
 ) -> None:
@@ -61,7 +81,7 @@ def compare(
 
     changes, varied = values.settings_and_variations(settings or (), vary or (), limits.VARIANTS)
     models = labelled(scenarios, changes)
-    answer(lambda work: simkit.compare(models, varied, trials, seed, **work), workers, output_format, plot)
+    answer(lambda work: simkit.compare(models, varied, trials, seed, **work), workers, output_format, plot, scheduler)
 
 
 @commands.command()
@@ -72,12 +92,15 @@ def timeline(
     seed: Seed = None,
     settings: Settings = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     output_format: OutputFormat = Format.TABLE,
     plot: Plot = None,
 ) -> None:
     """How do things stand, day by day or round by round?"""
     model = loaded(scenario, settings)
-    answer(lambda work: simkit.timeline(model, trials, seed, where=where, **work), workers, output_format, plot)
+    answer(
+        lambda work: simkit.timeline(model, trials, seed, where=where, **work), workers, output_format, plot, scheduler
+    )
 
 
 @commands.command()
@@ -89,11 +112,17 @@ def trace(
     seed: Seed = None,
     settings: Settings = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     output_format: OutputFormat = Format.TABLE,
 ) -> None:
     """One trial, told roll by roll."""
     model = loaded(scenario, settings)
-    answer(lambda work: simkit.trace(model, trial, seed, where=where, trials=trials, **work), workers, output_format)
+    answer(
+        lambda work: simkit.trace(model, trial, seed, where=where, trials=trials, **work),
+        workers,
+        output_format,
+        scheduler=scheduler,
+    )
 
 
 # Dice such as -1d4 must not be taken for a flag.
@@ -104,6 +133,7 @@ def roll(
     seed: Seed = None,
     settings: Settings = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     output_format: OutputFormat = Format.TABLE,
     plot: Plot = None,
 ) -> None:
@@ -111,4 +141,7 @@ def roll(
     from simkit.api.run import dice_scenario
 
     model = loaded(dice_scenario(expression), settings)
-    answer(lambda work: simkit.run(model, trials, seed, **work), workers, output_format, plot)
+    answer(lambda work: simkit.run(model, trials, seed, **work), workers, output_format, plot, scheduler)
+
+
+commands.add_typer(studying.commands)

@@ -1,10 +1,11 @@
 """What a tally says about the true mean, and how sure that is."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from statistics import NormalDist
+from statistics import NormalDist, stdev
 
 from simkit.engine.tally import Tally
 
@@ -59,9 +60,46 @@ def estimate_difference(differences: Tally, of_yes_no: bool, confidence: float =
     """The mean of paired differences. Two chances that never differed may still differ by a little."""
     found = estimate(differences, confidence)
     if of_yes_no and set(differences.counts) == {0}:
-        unseen = wilson(0, differences.size, confidence)[1]
-        return Estimate(0.0, found.stderr, -unseen, unseen, found.sd)
+        return widened(found, differences.size, confidence)
     return found
+
+
+def widened(found: Estimate, size: int, confidence: float = CONFIDENCE) -> Estimate:
+    """For a value that never varied: allows for trials, too rare to have been seen, in which it is off by one."""
+    assert found.mean is not None
+    unseen = wilson(0, size, confidence)[1]
+    return replace(found, low=found.mean - unseen, high=found.mean + unseen)
+
+
+def estimate_quantile(tally: Tally, share: float, confidence: float = CONFIDENCE) -> Estimate:
+    """Bounded by two of the sorted values. A side that would lie beyond all the trials is None."""
+    if not tally.size:
+        return Estimate()
+    middle = share * tally.size
+    reach = _normal_quantile(confidence) * math.sqrt(middle * (1 - share)) + 0.5
+    ranks = math.floor(middle - reach) + 1, math.ceil(middle + reach)
+    low, high = (tally.quantile((rank - 0.5) / tally.size) if 1 <= rank <= tally.size else None for rank in ranks)
+    # A binned value has lost its last bits.
+    slack = 2.0 ** (1 - tally.bits) if tally.binned else 0
+    return Estimate(tally.quantile(share), None, low and low - abs(low) * slack, high and high + abs(high) * slack)
+
+
+def estimate_from_replicates(value: float, replicates: Sequence[float]) -> Estimate:
+    """A value from all the data, with the error that independent parts of the data show."""
+    stderr = stdev(replicates) / math.sqrt(len(replicates))
+    reach = _student_quantile(CONFIDENCE, len(replicates) - 1) * stderr
+    return Estimate(value, stderr, value - reach, value + reach)
+
+
+def scaled(found: Estimate, factor: float) -> Estimate:
+    ends = (found.low, found.high) if factor > 0 else (found.high, found.low)
+    mean, low, high = (None if value is None else value * factor for value in (found.mean, *ends))
+    return Estimate(mean, found.stderr and found.stderr * abs(factor), low, high)
+
+
+def shared_among(looks: int, confidence: float = CONFIDENCE) -> float:
+    """The confidence that each of several intervals needs for all to hold at once (Bonferroni's correction)."""
+    return 1 - (1 - confidence) / max(looks, 1)
 
 
 def wilson(share: float, size: int, confidence: float = CONFIDENCE) -> tuple[float, float]:

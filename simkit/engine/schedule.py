@@ -1,11 +1,11 @@
 """Cuts jobs into blocks, has them played here or by workers, and hands back their tallies in order."""
 
-import pickle
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
@@ -14,13 +14,14 @@ import numpy as np
 from simkit.engine import workers
 from simkit.engine.loop import Watcher
 from simkit.engine.step import Step
-from simkit.errors import WorkerError
+from simkit.engine.tasks import Task
 
 # Told the share of the work that is done, from 0 to 1.
 Progress: TypeAlias = Callable[[float], None]
 
 _SECONDS_PER_TASK = 0.08
 _TASKS_IN_FLIGHT_PER_WORKER = 3
+_WORKERS_OF_AN_UNKNOWN_EXECUTOR = 64
 
 
 class Mergeable(Protocol):
@@ -76,7 +77,7 @@ def play_jobs(jobs: Sequence[Job[T]], trials: range, crew: Crew) -> Generator[Pa
 
 class _Schedule:
     def __init__(self, jobs: Sequence[Job[Any]], trials: range, crew: Crew) -> None:
-        self.workers = crew.workers or workers.core_count()
+        self.workers = crew.workers or (_WORKERS_OF_AN_UNKNOWN_EXECUTOR if crew.executor else workers.core_count())
         self.trials_left = self._total = len(jobs) * len(trials)
         self._crew = crew
         self._pieces = (
@@ -102,25 +103,18 @@ class _Schedule:
                 return
 
     def elsewhere(self, executor: Executor) -> Iterator[Part[Any]]:
-        import cloudpickle
-
-        in_flight: deque[Future[list[Part[Any]]]] = deque()
+        most_in_flight = self.workers * _TASKS_IN_FLIGHT_PER_WORKER
+        in_flight: deque[Task] = deque()
         try:
             while self.trials_left:
-                while len(in_flight) < self.workers * _TASKS_IN_FLIGHT_PER_WORKER and (
-                    task := list(islice(self._pieces, self._pieces_per_task))
-                ):
-                    # cloudpickle, because a model may have been defined in a notebook.
-                    in_flight.append(executor.submit(_play_task, cloudpickle.dumps(task)))
-                yield from map(self._done, in_flight.popleft().result())
-        except BrokenExecutor:
-            raise WorkerError(
-                "a worker process died, perhaps for lack of memory. Try again with fewer workers"
-            ) from None
+                while len(in_flight) < most_in_flight and (pieces := list(islice(self._pieces, self._pieces_per_task))):
+                    in_flight.append(Task(executor, partial(_play, pieces)))
+                yield from map(self._done, in_flight[0].result())
+                in_flight.popleft()
         finally:
             if executor is self._crew.executor:
-                for future in in_flight:
-                    future.cancel()
+                for task in in_flight:
+                    task.cancel()
 
     def _done(self, part: Part[Any]) -> Part[Any]:
         self.trials_left -= len(part.trials)
@@ -140,9 +134,9 @@ class _Schedule:
         return watch
 
 
-def _play_task(pickled_pieces: bytes) -> list[Part[Any]]:
+def _play(pieces: list[_Piece]) -> list[Part[Any]]:
     parts: list[Part[Any]] = []
-    for piece in pickle.loads(pickled_pieces):
+    for piece in pieces:
         part = Part(piece.place, piece.trials, piece.job.tally(piece.trials, None))
         if parts and parts[-1].job == part.job:
             earlier = parts.pop()

@@ -12,13 +12,14 @@ from simkit.engine.loop import Readings, begin
 from simkit.engine.step import Step
 from simkit.errors import InputError, located
 from simkit.keys import ConditionKey, Label, Params, paths, word
+from simkit.keys.checks import Checks
 from simkit.keys.types import Seed, TrialCount
 
 # Titled tables of plain values, a dict for each row.
 Sheets: TypeAlias = dict[str, list[dict[str, Any]]]
 
 # The keys that say how a scenario is studied, and not what is played.
-STUDY_KEYS = ("title", "trials", "seed", "variants", "measures")
+STUDY_KEYS = ("title", "trials", "seed", "variants", "measures", "checks")
 
 DEFINED: dict[str, type["Model"]] = {}
 
@@ -44,6 +45,8 @@ class Model(Params):
     """Named sets of changes, to compare."""
     measures: dict[Label, ConditionKey] = Field(default_factory=dict)
     """More outcomes, as expressions over the model's."""
+    checks: Checks = Field(default_factory=dict)
+    """Goals that `check` and `report` test: a list, or a table of them by name."""
 
     @property
     @abstractmethod
@@ -89,6 +92,21 @@ class Model(Params):
             "wiped_out": "the party is wiped out",
             "on_time": "it is done in time",
         }
+
+    def troubles(self) -> tuple[str, ...]:
+        """The endings and outcomes of which more is worse for the party, the gravest first. Some may be absent."""
+        endings = ("lost", "caught", "down", "ambushed", "botched", "unfinished")
+        return (
+            "wiped_out",
+            "deaths",
+            *endings,
+            "downed",
+            "exhaustion",
+            "hit_dice_burned",
+            "damage",
+            "encounters",
+            "days",
+        )
 
     def why_identical(self, other: "Model") -> str | None:
         """The reason, if the model knows one, that the other plays every trial just as this does."""

@@ -1,6 +1,6 @@
 """A comparison in words, tables and plain data."""
 
-from simkit.engine.estimates import CONFIDENCE, estimate
+from simkit.engine.estimates import estimate, shared_among
 from simkit.present import wording
 from simkit.present.data import Record, all_stats, flat_stats, interval
 from simkit.present.document import Document, Heading, Lines, Paragraph, Table
@@ -15,14 +15,15 @@ _NO_DIFFERENCE = dict.fromkeys(("mean", "stderr", "low", "high"), 0.0)
 
 
 def document(comparison: Comparison) -> Document:
-    baseline = comparison.baseline
-    small_print = (
-        f"{counted(baseline.trials, 'trial')} of each, on the same dice, seed {baseline.seed}. "
-        "Each ± or range is a 95% interval."
-    )
-    parts: Document = [Heading(wording.title_of(baseline.model)), Paragraph(small_print, aside=True)]
+    title = wording.title_of(comparison.baseline.model)
+    parts: Document = [Heading(title), Paragraph(small_print(comparison), aside=True)]
     parts += [*map(Paragraph, findings(comparison)), *tables(comparison)]
     return parts + ([Lines("Notes", remarks)] if (remarks := notes(comparison)) else [])
+
+
+def small_print(comparison: Comparison) -> str:
+    trials, seed = counted(comparison.baseline.trials, "trial"), comparison.baseline.seed
+    return f"{trials} of each, on the same dice, seed {seed}. Each ± or range is a 95% interval."
 
 
 def tables(comparison: Comparison) -> Document:
@@ -79,7 +80,7 @@ def _change(contrast: Contrast, pairs: int) -> str:
     watched = [name for name in (*model.endings, *model.headline) if name in contrast.gaps.differences]
     watched = watched or list(contrast.gaps.differences)
     # Many differences are looked at, so each has to clear a higher bar before a sentence calls it real.
-    strict = 1 - (1 - CONFIDENCE) / (len(watched) * pairs)
+    strict = shared_among(len(watched) * pairs)
     clear = [name for name in watched if contrast.difference(name, strict).excludes_zero]
     told = [name for name in clear if name in model.endings][:1] + [name for name in clear if name not in model.endings]
     if not told:

@@ -1,7 +1,7 @@
 """Something to read, before it has a format. Everything in it is plain text, which each format escapes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -12,6 +12,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u
 @dataclass(frozen=True)
 class Heading:
     text: str
+    level: int = 1
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,22 @@ class Lines:
     lines: Sequence[str]
 
 
-Document: TypeAlias = list[Heading | Paragraph | Table | Lines]
+@dataclass(frozen=True)
+class Picture:
+    # For readers who cannot see it.
+    description: str
+    # Draws on a matplotlib Axes.
+    draw: Callable[[Any], object]
+    # As a multiple of the usual.
+    height: float = 1
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+Document: TypeAlias = list[Heading | Paragraph | Table | Lines | Picture | Code]
 
 
 def printable(text: str) -> str:

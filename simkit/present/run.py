@@ -59,7 +59,15 @@ def _usual(tally: Tally) -> str:
 
 
 def tables(ledger: Ledger) -> Document:
-    shared = [name for name in ledger.outcomes if name not in ledger.endings and not is_personal(name)]
+    return ending_tables(ledger) + spread_tables(ledger)
+
+
+def _about_everyone(ledger: Ledger) -> list[str]:
+    return [name for name in ledger.outcomes if name not in ledger.endings and not is_personal(name)]
+
+
+def ending_tables(ledger: Ledger) -> Document:
+    shared = _about_everyone(ledger)
     never = [name for name in shared if set(ledger.outcomes[name].counts) == {0} and not ledger.outcomes[name].yes_no]
     shown = [name for name in shared if name not in never]
     parts: Document = [_by_ending(ledger, shown)]
@@ -67,8 +75,13 @@ def tables(ledger: Ledger) -> Document:
         parts.append(Paragraph(f"Never seen: {', '.join(unseen)}.", aside=True))
     if never:
         parts.append(Paragraph(f"0 in every trial: {', '.join(never)}.", aside=True))
-    varying = [name for name in shown if not ledger.outcomes[name].yes_no and len(ledger.outcomes[name].counts) > 1]
-    parts += [_spread(ledger, varying)] if varying else []
+    return parts
+
+
+def spread_tables(ledger: Ledger) -> Document:
+    shared = _about_everyone(ledger)
+    varying = [name for name in shared if not ledger.outcomes[name].yes_no and len(ledger.outcomes[name].counts) > 1]
+    parts: Document = [_spread(ledger, varying)] if varying else []
     if len(shared) == len(varying) == 1 and len(ledger.outcomes[shared[0]].counts) <= _MOST_VALUES_LISTED:
         parts.append(_distribution(shared[0], ledger.outcomes[shared[0]]))
     return parts + _by_character(ledger)
@@ -122,6 +135,13 @@ def notes(run: Run) -> list[str]:
         remarks.append(
             f"{f'{met:,}' if met else 'None'} of the {counted(run.trials, 'trial')} met {run.where} ({share})."
         )
+    if run.precision and run.ledger.trials:
+        reached, asked = (f"{100 * margin:.3g}" for margin in (run.widest_margin, run.precision))
+        remarks.append(
+            f"Every ending's chance is known to within {asked} points, as asked."
+            if run.widest_margin <= run.precision
+            else f"The endings' chances are known only to within {reached} points, and not the {asked} asked for."
+        )
     for name, tally in run.ledger.outcomes.items():
         if tally.undefined:
             remarks.append(f"{name} is undefined in {counted(tally.undefined, 'trial')}, which its figures leave out.")
@@ -139,6 +159,7 @@ def plain(run: Run) -> Record:
         "version": __version__,
         "interrupted": run.interrupted,
         **selection,
+        **({"precision": run.precision, "precision_met": run.widest_margin <= run.precision} if run.precision else {}),
         "scenario": run.model.filled_in(),
         "outcomes": all_stats(run.ledger.outcomes),
         "by_ending": {ending: all_stats(tallies) for ending, tallies in run.ledger.by_ending.items()},

@@ -15,6 +15,7 @@ _UNLIMITED = 10_000
 
 
 def write(document: Document, file: TextIO) -> None:
+    """Pictures and code are for pages, and are not shown."""
     console = Console(file=file, highlight=False, emoji=False, markup=False)
     if not console.is_terminal:
         console.width = _UNLIMITED
@@ -28,7 +29,7 @@ def write(document: Document, file: TextIO) -> None:
                 width = min(console.width, _PAGE_WIDTH) if console.is_terminal else None
                 console.print(_text(part.text, "dim" if part.aside else ""), width=width)
             case Lines():
-                console.print(_text(part.title, "bold"))
+                console.print(_text(part.title, "bold"), end="\n" if part.title else "")
                 for line in part.lines:
                     console.print(_text(f"  {line}"), soft_wrap=True)
             case Table():

@@ -13,20 +13,28 @@ from simkit.version import __version__
 def document(trace: Trace) -> Document:
     model = trace.model
     small_print = f"{model.name}, trial {trace.trial} of seed {trace.seed}."
-    parts: Document = [Heading(wording.title_of(model)), Paragraph(small_print, aside=True)]
-    for step, lines in groupby(trace.story, key=lambda line: line.step):
-        parts.append(
-            Lines(f"{model.step_name.capitalize()} {step}" if step else "Start", [line.text for line in lines])
-        )
-    rows = [
+    parts: Document = [Heading(wording.title_of(model)), Paragraph(small_print, aside=True), *steps(trace)]
+    return [*parts, Paragraph(ending(trace)), Table("Outcomes", ["", "value"], outcome_rows(trace))]
+
+
+def steps(trace: Trace) -> Document:
+    return [
+        Lines(f"{trace.model.step_name.capitalize()} {step}" if step else "Start", [line.text for line in lines])
+        for step, lines in groupby(trace.story, key=lambda line: line.step)
+    ]
+
+
+def ending(trace: Trace) -> str:
+    phrase = trace.model.phrases().get(trace.ending)
+    return f"It ends {trace.ending}: {phrase}." if phrase else f"It ends {trace.ending}."
+
+
+def outcome_rows(trace: Trace) -> list[list[str]]:
+    return [
         [name, ("yes" if value else "no") if isinstance(value, bool) else wording.number(value)]
         for name, value in _outcomes(trace).items()
-        if name not in model.endings
+        if name not in trace.model.endings
     ]
-    ending = f"It ends {trace.ending}" + (
-        f": {model.phrases()[trace.ending]}." if trace.ending in model.phrases() else "."
-    )
-    return [*parts, Paragraph(ending), Table("Outcomes", ["", "value"], rows)]
 
 
 def plain(trace: Trace) -> Record:

@@ -1,5 +1,6 @@
 """Values as they are typed on a command line: `stock=20`, `momentum=none,simple` and `lead=1..5`."""
 
+import json
 import math
 import re
 from collections.abc import Iterable
@@ -8,6 +9,7 @@ from typing import Any
 
 from simkit import limits
 from simkit.errors import InputError, located, quoted
+from simkit.keys.reference import as_toml
 from simkit.parsing import plain_signs
 from simkit.scenario.formats import parse_toml, parsed
 
@@ -23,23 +25,36 @@ def settings(assignments: Iterable[str]) -> dict[str, Any]:
     return found
 
 
-def variations(assignments: Iterable[str], most: int = limits.SWEEP_POINTS) -> dict[str, list[Any]]:
-    """The values to try for each path. More than `most` combinations are refused before any is made."""
+def optional_settings(assignments: Iterable[str]) -> dict[str, Any]:
+    """Paths that may come without a value, which is then None."""
+    return settings(each if "=" in each else f"{each}=null" for each in assignments)
+
+
+def variations(
+    assignments: Iterable[str], most: int = limits.SWEEP_POINTS, sampled: bool = False
+) -> dict[str, list[Any]]:
+    """The values to try for each path. More than `most` combinations are refused before any is made.
+
+    Where the combinations are `sampled` and not all played, the limit is on each path's values.
+    """
     found: dict[str, list[Any]] = {}
     for path, text in _split(assignments).items():
         with located(path):
             found[path] = []
             for item in _items(text):
                 found[path] += _range(match, most) if (match := _RANGE.fullmatch(plain_signs(item))) else [value(item)]
-                _check_count(math.prod(map(len, found.values())), most)
+                _check_count(len(found[path]) if sampled else math.prod(map(len, found.values())), most)
     return found
 
 
 def settings_and_variations(
-    assignments: Iterable[str], varied_assignments: Iterable[str], most: int = limits.SWEEP_POINTS
+    assignments: Iterable[str],
+    varied_assignments: Iterable[str],
+    most: int = limits.SWEEP_POINTS,
+    sampled: bool = False,
 ) -> tuple[dict[str, Any], dict[str, list[Any]]]:
     """The settings include each varied key's first value, so that a scenario may leave a required key to them."""
-    fixed, varied = settings(assignments), variations(varied_assignments, most)
+    fixed, varied = settings(assignments), variations(varied_assignments, most, sampled)
     for path in fixed.keys() & varied.keys():
         raise InputError("this key is both set and varied", (path,))
     return fixed | {path: tried[0] for path, tried in varied.items()}, varied
@@ -59,6 +74,13 @@ def value(text: str) -> Any:
             ) from None
         return text
     return document["value"] if len(document) == 1 and "#" not in text.split('"')[0] else text
+
+
+def typed(given: Any) -> str:
+    """A value as it would be typed: what `value` reads back."""
+    if isinstance(given, str) and re.fullmatch(r"[A-Za-z][\w-]*", given) and value(given) == given:
+        return given
+    return as_toml(json.loads(json.dumps(given, default=str)))
 
 
 def _split(assignments: Iterable[str]) -> dict[str, str]:

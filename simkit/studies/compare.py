@@ -27,7 +27,7 @@ class Gaps:
     def between(columns: Mapping[str, Array], others: Mapping[str, Array], trials: int) -> "Gaps":
         differences, differs = {}, np.zeros(trials, bool)
         for name in (name for name in others if name in columns):
-            difference = _minus(columns[name], others[name])
+            difference = minus(columns[name], others[name])
             differences[name] = Tally.of(difference)
             differs |= difference != 0 if difference.dtype.kind == "i" else _differ(columns[name], others[name])
         return Gaps(differences, int(np.count_nonzero(differs)))
@@ -73,7 +73,8 @@ class CompareJob:
         return paired
 
 
-def _minus(values: Array, baseline: Array) -> Array:
+def minus(values: Array, baseline: Array) -> Array:
+    """In a type that cannot wrap."""
     if "f" in (values.dtype.kind, baseline.dtype.kind):
         return np.subtract(values, baseline, dtype=float)
     extremes = (int(extreme) for array in (values, baseline) for extreme in (array.min(), array.max()))

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from simkit.conditions import Condition
+from simkit.engine.estimates import estimate
 from simkit.engine.ledger import Ledger
 from simkit.engine.loop import Block, Watcher
-from simkit.engine.schedule import Crew
+from simkit.engine.schedule import Crew, Progress
 from simkit.models.base import Model
 from simkit.studies.trials import Sample, block_size, gather, meeting, play_measured, yes_no_measures
 
@@ -30,9 +31,11 @@ class RunJob:
     def tally(self, trials: range, watch: Watcher | None) -> Ledger:
         return Ledger.of(self.block(trials, watch), yes_no_measures(self.model))
 
-    def replay(self, trials: int) -> Iterator[Block]:
+    def replay(self, trials: int, progress: Progress | None = None) -> Iterator[Block]:
         """The trials in order, a block at a time."""
         for start in range(0, trials, self.block_size):
+            if progress:
+                progress(start / trials)
             yield self.block(range(start, min(start + self.block_size, trials))).in_trial_order()
 
 
@@ -46,9 +49,16 @@ class Run:
     ledger: Ledger
     where: Condition | None = None
     interrupted: bool = False
+    # What was asked of every ending's interval.
+    precision: float | None = None
 
-    def replay(self) -> Iterator[Block]:
-        return RunJob(self.model, self.seed, self.where).replay(self.trials)
+    @property
+    def widest_margin(self) -> float:
+        """Among the endings' intervals."""
+        return max(estimate(self.ledger.outcomes[name]).margin or 1 for name in self.ledger.endings)
+
+    def replay(self, progress: Progress | None = None) -> Iterator[Block]:
+        return RunJob(self.model, self.seed, self.where).replay(self.trials, progress)
 
 
 def run(model: Model, sample: Sample, crew: Crew, where: Condition | None = None) -> Run:

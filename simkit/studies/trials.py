@@ -38,10 +38,14 @@ class Sample(Params):
     def for_models(models: Sequence[Model], trials: int | str | None, seed: int | None) -> "Sample":
         """What was asked for; else what the first scenario says; else a default for their size and a fresh seed."""
         if trials is None:
-            trials = models[0].trials or default_trials(sum(model.width * model.typical_steps for model in models))
+            trials = models[0].trials or default_trials(work_of(models))
         seeds = (seed, models[0].seed, secrets.randbelow(10**9))
         asked: dict[str, Any] = {"trials": trials, "seed": next(each for each in seeds if each is not None)}
         return Sample(**asked)
+
+
+def work_of(models: Sequence[Model]) -> int:
+    return sum(model.width * model.typical_steps for model in models)
 
 
 def default_trials(work_per_trial: int) -> int:
@@ -95,13 +99,25 @@ class Gathered(Generic[T]):
 
 def gather(job: Job[T], trials: int, crew: Crew) -> Gathered[T]:
     """Plays one job. After Ctrl-C it gives what the finished trials show, if there are any."""
-    so_far: Gathered[T] | None = None
+    (played,), interrupted = gather_each([job], range(trials), crew)
+    return replace(played, interrupted=interrupted)
+
+
+def gather_each(jobs: Sequence[Job[T]], trials: range, crew: Crew) -> tuple[list[Gathered[T]], bool]:
+    """Plays the jobs, and says whether Ctrl-C stopped them. Then it gives those begun, the last perhaps in part."""
+    played: list[Gathered[T]] = []
     try:
-        with closing(play_jobs([job], range(trials), crew)) as parts:
+        with closing(play_jobs(jobs, trials, crew)) as parts:
             for part in parts:
-                so_far = Gathered(so_far.tally.merge(part.tally) if so_far else part.tally, part.trials.stop)
+                tally = played[-1].tally.merge(part.tally) if part.job < len(played) else part.tally
+                played[part.job :] = [Gathered(tally, part.trials.stop - trials.start)]
     except KeyboardInterrupt:
-        if so_far is None:
+        if not played:
             raise
-    assert so_far is not None
-    return replace(so_far, interrupted=so_far.trials < trials)
+    return played, len(played) < len(jobs) or played[-1].trials < len(trials)
+
+
+def share_of(crew: Crew, done: float, total: float, size: float = 1) -> Crew:
+    """The crew for one stage of a longer task, so that its progress is told as that of the whole."""
+    progress = crew.progress
+    return replace(crew, progress=progress and (lambda share: progress((done + share * size) / total)))

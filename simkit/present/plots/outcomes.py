@@ -109,11 +109,14 @@ def run_panels(run: Run) -> list[Panel]:
     return panels + [partial(outcome, run=run, name=name) for name in main_outcomes(run)[:2]]
 
 
-def comparison_panels(comparison: Comparison) -> list[Panel]:
+def compared_outcomes(comparison: Comparison) -> list[str]:
     baseline, gaps = comparison.baseline, [each.gaps.differences for each in comparison.against_baseline.values()]
     moved = [name for name in baseline.model.endings if any(any(each.get(name, Tally()).counts) for each in gaps)]
-    names = [*(moved or baseline.model.endings)[:1], *main_outcomes(baseline)[:2]]
-    return [partial(compared, comparison=comparison, name=name) for name in names]
+    return [*moved[:1], *main_outcomes(baseline)[:2]] or list(baseline.model.endings[:1])
+
+
+def comparison_panels(comparison: Comparison) -> list[Panel]:
+    return [partial(compared, comparison=comparison, name=name) for name in compared_outcomes(comparison)]
 
 
 def _edges(tallies: Sequence[Tally]) -> Array:

@@ -1,0 +1,214 @@
+"""A report: the findings first, and then the evidence for them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from simkit.present import check as check_view
+from simkit.present import compare as compare_view
+from simkit.present import measures
+from simkit.present import run as run_view
+from simkit.present import sensitivity as sensitivity_view
+from simkit.present import timeline as timeline_view
+from simkit.present import trace as trace_view
+from simkit.present.data import Record
+from simkit.present.document import Code, Document, Heading, Lines, Paragraph, Picture
+from simkit.present.plots import bands, outcomes, rankings
+from simkit.present.wording import counted, listed, spoken, title_of
+from simkit.studies.dossier import Dossier
+from simkit.studies.goals import Verdict
+from simkit.studies.trace import Trace
+from simkit.version import __version__
+
+_MOST_PICTURES = 4
+_MOST_RANKED = 10
+_MOST_VARIANTS_TOLD = 4
+# A longer story keeps this many lines at its start and at its end.
+_LINES_AT_EACH_END = 24
+
+
+def title(dossiers: Sequence[Dossier]) -> str:
+    return measures.some((title_of(dossier.run.model) for dossier in dossiers), 3)
+
+
+def opening(dossiers: Sequence[Dossier]) -> Document:
+    return [Lines(title_of(dossier.run.model) if dossiers[1:] else "", findings(dossier)) for dossier in dossiers]
+
+
+def document(dossiers: Sequence[Dossier], command: str) -> Document:
+    parts: Document = [Heading("Findings"), *opening(dossiers)]
+    parts.append(
+        Paragraph("Each ± or range is a 95% interval, and differences in chance are in percentage points.", aside=True)
+    )
+    for dossier in dossiers:
+        parts += [Heading(title_of(dossier.run.model))] if dossiers[1:] else []
+        for heading, section in _sections(dossier).items():
+            parts += [Heading(heading, level=1 + bool(dossiers[1:])), *section] if section else []
+    return parts + _running_it_again(dossiers, command)
+
+
+def findings(dossier: Dossier) -> list[str]:
+    found = [" ".join(run_view.findings(dossier.run))]
+    if dossier.comparison:
+        found += compare_view.findings(dossier.comparison)[:_MOST_VARIANTS_TOLD]
+    if ranking := dossier.sensitivity:
+        found.append(sensitivity_view.ranking(ranking, measures.named(ranking.model, ranking.measure)))
+    if audit := dossier.audit:
+        failed = [check_view.name_of(each) for each in audit.judgements if each.verdict == Verdict.FAIL]
+        found.append(" ".join(check_view.findings(audit)) + f" Failing: {listed(failed)}." * bool(failed))
+    return list(filter(None, found + run_view.notes(dossier.run)))
+
+
+def _sections(dossier: Dossier) -> dict[str, Document]:
+    run, told = dossier.run, dossier.specimens
+    among = f"Of the first {counted(told.looked_at, 'trial')}"
+    if told.troubles:
+        extreme, why = (
+            "A disastrous trial",
+            f"{among}, this is the worst, going by {', then '.join(told.troubles[:3])}.",
+        )
+    else:
+        extreme, why = "An unusual trial", f"{among}, this has the rarest ending and lies farthest from the medians."
+    return {
+        "Endings": [
+            Picture(run_view.findings(run)[0], partial(outcomes.endings, run=run), height=0.7)
+            if run.model.endings[1:]
+            else Paragraph("Every trial ends the same way."),
+            *run_view.ending_tables(run.ledger),
+            Paragraph(run_view.small_print(run), aside=True),
+        ],
+        "Distributions": [
+            *(
+                Picture(f"The distribution of {name}, by ending", partial(outcomes.outcome, run=run, name=name))
+                for name in outcomes.main_outcomes(run)[:_MOST_PICTURES]
+            ),
+            *run_view.spread_tables(run.ledger),
+        ],
+        f"{run.model.step_name.capitalize()} by {run.model.step_name}": _attrition(dossier),
+        "Variants compared": _variants(dossier),
+        "What matters most": _ranking(dossier),
+        "Checks": _checks(dossier),
+        "A typical trial": _story(
+            told.typical, f"{among}, this has the commonest ending and lies nearest to its medians."
+        ),
+        extreme: _story(told.extreme, why),
+    }
+
+
+def _attrition(dossier: Dossier) -> Document:
+    if not (timeline := dossier.timeline) or len(timeline.snapshots) < 2:
+        return []
+    moving = [
+        quantity
+        for quantity, gauges in timeline_view.panels(timeline).items()
+        if any(
+            snapshot.gauges[name] != timeline.snapshots[0].gauges[name]
+            for snapshot in timeline.snapshots
+            for name in gauges.values()
+        )
+    ]
+    step = timeline.model.step_name
+    pictures = [
+        Picture(
+            f"{spoken(quantity).capitalize()}, {step} by {step}",
+            partial(bands.bands, timeline=timeline, quantity=quantity),
+        )
+        for quantity in sorted(moving, key=lambda quantity: quantity not in timeline.model.leading_gauges)[
+            :_MOST_PICTURES
+        ]
+    ]
+    small_print = f"The first {counted(timeline.trials, 'trial')}. One that has ended keeps its last values."
+    return [*pictures, Paragraph(small_print, aside=True)] if pictures else []
+
+
+def _variants(dossier: Dossier) -> Document:
+    if not (comparison := dossier.comparison):
+        return []
+    shared = run_view.notes(dossier.run)
+    remarks = [note for note in compare_view.notes(comparison) if note not in shared]
+    return [
+        *map(Paragraph, compare_view.findings(comparison)),
+        *(
+            Picture(
+                f"{spoken(name).capitalize()} in each variant",
+                partial(outcomes.compared, comparison=comparison, name=name),
+            )
+            for name in outcomes.compared_outcomes(comparison)[:2]
+        ),
+        *compare_view.tables(comparison),
+        *([Lines("Notes", remarks)] if remarks else []),
+        Paragraph(compare_view.small_print(comparison), aside=True),
+    ]
+
+
+def _ranking(dossier: Dossier) -> Document:
+    if not (study := dossier.sensitivity):
+        return []
+    told = sensitivity_view.findings(study)
+    matters = any(influence.matters for influence in study.influences)
+    return [
+        Paragraph(" ".join(told)),
+        *([Picture(told[-1], partial(rankings.tornado, study=study), height=1.2)] if matters else []),
+        *sensitivity_view.tables(study, _MOST_RANKED),
+        Paragraph(sensitivity_view.small_print(study), aside=True),
+    ]
+
+
+def _checks(dossier: Dossier) -> Document:
+    if not dossier.audit:
+        return []
+    (checked,) = dossier.audit.scenarios
+    remarks = map(Paragraph, check_view.notes(checked))
+    return [*check_view.tables(checked), *remarks, Paragraph(check_view.small_print(checked), aside=True)]
+
+
+def _story(trace: Trace, why: str) -> Document:
+    story, cut = trace.story, len(trace.story) - 2 * _LINES_AT_EACH_END
+    steps = trace_view.steps(trace)
+    if cut > _LINES_AT_EACH_END // 2:
+        start, end = (replace(trace, story=part) for part in (story[:_LINES_AT_EACH_END], story[-_LINES_AT_EACH_END:]))
+        gap = f"{counted(cut, 'line')} are left out. For all, trace with --seed {trace.seed} --trial {trace.trial}."
+        steps = [*trace_view.steps(start), Paragraph(gap, aside=True), *trace_view.steps(end)]
+    figures = [f"{name} {value}" for name, value in trace_view.outcome_rows(trace) if "." not in name]
+    told = f"Trial {trace.trial}. {trace_view.ending(trace)}" + f" Its outcomes: {', '.join(figures)}." * bool(figures)
+    return [Paragraph(told), Paragraph(why, aside=True), *steps]
+
+
+def file_names(count: int) -> list[str]:
+    return ["scenario.json"] if count == 1 else [f"scenario-{place}.json" for place in range(1, count + 1)]
+
+
+def _running_it_again(dossiers: Sequence[Dossier], command: str) -> Document:
+    files = file_names(len(dossiers))
+    how = f"Save the keys below as {listed(files)}. With simkit {__version__}, this gives the same figures:"
+    parts: Document = [Heading("Running it again"), Paragraph(how), Code(command)]
+    for name, dossier in zip(files, dossiers, strict=True):
+        parts += [Paragraph(name, aside=True)] * bool(dossiers[1:])
+        parts.append(Code(_compact_json(dossier.run.model.filled_in())))
+    return parts
+
+
+def _compact_json(keys: Record) -> str:
+    """A key to a line, and an entry to a line in a list of tables."""
+
+    def written(value: object) -> str:
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
+        return json.dumps(value)
+
+    return "{\n" + ",\n".join(f"  {json.dumps(key)}: {written(value)}" for key, value in keys.items()) + "\n}"
+
+
+def plain(dossier: Dossier) -> Record:
+    return {
+        "label": dossier.label,
+        "findings": findings(dossier),
+        "run": run_view.plain(dossier.run),
+        "timeline": timeline_view.plain(dossier.timeline) if dossier.timeline else None,
+        "compare": compare_view.plain(dossier.comparison) if dossier.comparison else None,
+        "sensitivity": sensitivity_view.plain(dossier.sensitivity) if dossier.sensitivity else None,
+        "check": check_view.plain(dossier.audit) if dossier.audit else None,
+        "typical_trial": dossier.specimens.typical.trial,
+        "worst_trial": dossier.specimens.extreme.trial,
+    }

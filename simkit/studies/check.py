@@ -1,0 +1,85 @@
+"""Do a scenario's goals hold? Each is judged once, on a number of trials that is fixed beforehand."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from simkit.conditions.goals import Goal
+from simkit.engine.ledger import Ledger
+from simkit.engine.schedule import Crew
+from simkit.errors import located
+from simkit.models.base import Model
+from simkit.studies.baseline import Drift
+from simkit.studies.goals import Hearing, Judgement, Verdict, worst
+from simkit.studies.trials import Sample, gather_each, share_of
+
+# So that the verdict is the same on every run.
+DEFAULT_SEED = 1
+
+
+@dataclass(frozen=True)
+class Checked:
+    label: str
+    model: Model
+    sample: Sample
+    judgements: list[Judgement]
+    # Of the scenario by its label, and of each variant played as `label[variant]`.
+    ledgers: dict[str, Ledger]
+
+
+@dataclass(frozen=True)
+class Audit:
+    scenarios: list[Checked]
+    interrupted: bool = False
+    baseline: str | None = None
+    updated: bool = False
+    drifts: Sequence[Drift] = ()
+
+    @property
+    def judgements(self) -> list[Judgement]:
+        return [judgement for checked in self.scenarios for judgement in checked.judgements]
+
+    @property
+    def ledgers(self) -> dict[str, Ledger]:
+        return {label: ledger for checked in self.scenarios for label, ledger in checked.ledgers.items()}
+
+    @property
+    def verdict(self) -> Verdict:
+        drifted = [Verdict.FAIL] * bool(self.drifts and not self.updated)
+        return worst([*(each.verdict for each in self.judgements), *drifted, *[Verdict.TOO_CLOSE] * self.interrupted])
+
+
+def hearing_for(model: Model, more: Sequence[Goal] = (), every_variant: bool = False) -> Hearing:
+    hearing = Hearing(model)
+    for key, goal in model.checks.items():
+        with located("checks", key):
+            hearing.add(goal)
+    with located("goal"):
+        for goal in more:
+            hearing.add(goal)
+    for variant in model.variants if every_variant else ():
+        hearing.include(variant)
+    return hearing
+
+
+def check(hearings: Mapping[str, Hearing], trials: int | str | None, seed: int | None, crew: Crew) -> Audit:
+    audit = Audit([])
+    for place, (label, hearing) in enumerate(hearings.items()):
+        model = hearing.scenario
+        # The variants have no say in the trials, so that adding a check or a baseline changes no other verdict.
+        sample = Sample.for_models(
+            [model], trials, next(each for each in (seed, model.seed, DEFAULT_SEED) if each is not None)
+        )
+        try:
+            (played,), interrupted = gather_each(
+                [hearing.job(sample.seed)], range(sample.trials), share_of(crew, place, len(hearings))
+            )
+        except KeyboardInterrupt:
+            if not audit.scenarios:
+                raise
+            return replace(audit, interrupted=True)
+        ledgers = {label + key: ledger for key, ledger in zip(hearing.models, played.tally.ledgers, strict=True)}
+        played_sample = Sample(trials=played.trials, seed=sample.seed)
+        audit.scenarios.append(Checked(label, model, played_sample, hearing.judge(played.tally), ledgers))
+        if interrupted:
+            return replace(audit, interrupted=True)
+    return audit

@@ -1,0 +1,104 @@
+"""Holding a scenario against goals."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from simkit.conditions.goals import Goal
+from simkit.engine.estimates import CONFIDENCE, Estimate
+from simkit.errors import InputError, unknown
+from simkit.keys import word
+from simkit.models.base import Model
+from simkit.scenario.loading import with_changes
+from simkit.studies.survey import Probe, Survey, SurveyJob
+
+_THE_SCENARIO_ITSELF = "baseline"
+
+
+class Verdict(StrEnum):
+    """From the best to the worst."""
+
+    PASS = "pass"
+    TOO_CLOSE = "too close to call"
+    FAIL = "fail"
+
+
+def worst(verdicts: Sequence[Verdict]) -> Verdict:
+    return max(verdicts, key=list(Verdict).index, default=Verdict.PASS)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    goal: Goal
+    found: Estimate
+    is_chance: bool
+    # In how many trials the statistic was defined and met its `if`.
+    trials: int
+
+    @property
+    def verdict(self) -> Verdict:
+        """A goal passes or fails only if its whole interval does."""
+        low = -math.inf if self.found.low is None else self.found.low
+        high = math.inf if self.found.high is None else self.found.high
+        if self.goal.is_too_low(high) or self.goal.is_too_high(low):
+            return Verdict.FAIL
+        return Verdict.TOO_CLOSE if self.goal.is_too_low(low) or self.goal.is_too_high(high) else Verdict.PASS
+
+    @property
+    def distance(self) -> float:
+        """From the goal's target."""
+        return math.inf if self.found.mean is None else abs(self.found.mean - self.goal.target)
+
+
+class Hearing:
+    """A scenario, the variants that its goals speak of, and what to read from each. The scenario is at place 0."""
+
+    def __init__(self, model: Model) -> None:
+        self.scenario = model
+        # By what a goal writes after a statistic: nothing, or `[variant]`.
+        self.models = {"": model}
+        self._probes: list[tuple[Goal, list[Probe]]] = []
+
+    def add(self, goal: Goal) -> None:
+        probes, are_chances = [], []
+        for statistic in goal.statistics:
+            label = self.include(statistic.variant) if statistic.variant else ""
+            statistic.check_names(self.models[label].is_yes_no)
+            are_chances.append(statistic.is_chance(self.models[label].is_yes_no))
+            probes.append(Probe(list(self.models).index(label), statistic))
+        if all(are_chances):
+            goal.check_as_chance()
+        self._probes.append((goal, probes))
+
+    def include(self, variant: str) -> str:
+        """Has a variant played too. Gives its key in `models`."""
+        model = self.scenario
+        label = (
+            variant if variant in model.variants else {word(each): each for each in model.variants}.get(word(variant))
+        )
+        if label is None and word(variant) == _THE_SCENARIO_ITSELF:
+            return ""
+        if label is None:
+            raise InputError(unknown("variant", variant, [_THE_SCENARIO_ITSELF, *model.variants], list_all=True))
+        if (key := f"[{label}]") not in self.models:
+            self.models[key] = with_changes(model, model.variants[label])
+        return key
+
+    def job(self, seed: int) -> SurveyJob:
+        every = dict.fromkeys(probe for _, probes in self._probes for probe in probes)
+        pairs = tuple((probes[0], probes[1]) for _, probes in self._probes if probes[1:])
+        return SurveyJob(tuple(self.models.values()), seed, tuple(every), pairs)
+
+    def judge(self, survey: Survey, confidence: float = CONFIDENCE) -> list[Judgement]:
+        return [
+            Judgement(
+                goal,
+                survey.difference(probes[0], probes[1], confidence)
+                if probes[1:]
+                else survey.estimate(probes[0], confidence),
+                all(survey.tallies[probe].yes_no for probe in probes),
+                min(survey.tallies[probe].size for probe in probes),
+            )
+            for goal, probes in self._probes
+        ]
