@@ -1,20 +1,26 @@
 """Looking at scenarios without playing them: `show`, `examples`, `new` and `schema`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from simkit import files
 from simkit.api.result import Result
+from simkit.diagram import Drawable
 from simkit.errors import InputError
 from simkit.models.base import Model
 from simkit.models.catalog import known_names, model_named
 from simkit.present import scenario as view
 from simkit.present.data import Record
 from simkit.present.document import Document, Paragraph, Table
+from simkit.present.wording import title_of
 from simkit.scenario.examples import example_file, example_files
 from simkit.scenario.formats import read_document
 from simkit.scenario.loading import Scenario, load
 from simkit.scenario.schema import schema_of
 from simkit.scenario.template import template
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class ShowResult(Result):
@@ -22,6 +28,15 @@ class ShowResult(Result):
 
     def __init__(self, scenario: Model) -> None:
         self.scenario = scenario
+
+    def figure(self) -> "Figure":
+        """The scenario's map."""
+        from simkit.present.plots.diagram import drawn
+
+        diagram = self.scenario.diagram() if isinstance(self.scenario, Drawable) else None
+        if diagram is None:
+            raise InputError("there is nothing to draw: this scenario has no map")
+        return drawn(diagram, title_of(self.scenario))
 
     def document(self) -> Document:
         return view.document(self.scenario)

@@ -16,9 +16,17 @@ Out = Annotated[Path | None, Option(metavar="FILE", help="Writes a new file in p
 
 
 @commands.command()
-def show(scenario: ScenarioName, settings: Settings = None, output_format: OutputFormat = Format.TABLE) -> None:
+def show(
+    scenario: ScenarioName,
+    settings: Settings = None,
+    output_format: OutputFormat = Format.TABLE,
+    plot: Annotated[Path | None, Option(metavar="FILE", help="Also draws the scenario's map of caves.")] = None,
+) -> None:
     """A scenario's numbers and tactics as they will be played."""
-    print_result(simkit.show(loaded(scenario, settings)), output_format)
+    shown = simkit.show(loaded(scenario, settings))
+    if plot:
+        shown.save_plot(plot)
+    print_result(shown, output_format)
 
 
 @commands.command()

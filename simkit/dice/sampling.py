@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import count
 from typing import Protocol, Self
 
@@ -61,20 +62,36 @@ class _Roll:
         return _Roll(self.source.only(indices), self.rows, self.dtype)
 
     def _pool(self, pool: Pool, name: str) -> Ints:
-        if not pool.selections or not pool.count:
-            return sum(
-                (die for number in range(pool.count) for die, _ in self._chain(pool, f"{name}.{number}")),
-                self._filled(0),
-            )
+        if not pool.count:
+            return self._filled(0)
+        if not pool.selections:
+            return reduce(np.add, (self._chain_total(pool, f"{name}.{number}") for number in range(pool.count)))
         slices = 1 + pool.count * len(self.rows) * self.source.size // _MOST_DICE_HELD
         parts = np.array_split(np.arange(self.source.size), slices)
         return np.concatenate([self._only(part)._selected(pool, name) for part in parts], axis=1)
 
+    def _chain_total(self, pool: Pool, name: str) -> Ints:
+        """What `_chain` adds up to. Each explosion is rolled for the few trials that have one."""
+        face = self._face(pool, name)
+        total = _clamped(pool, face)
+        few, there = self, np.ones(1, bool)
+        trials: Ints | None = None
+        for explosion in range(pool.most_explosions):
+            there = _among(face, pool.explodes_on) if trials is None else there & _among(face, pool.explodes_on)
+            if not (again := np.flatnonzero(there.any(axis=0))).size:
+                break
+            few, there = few._only(again), there.take(again, axis=1)
+            trials = again if trials is None else trials.take(again)
+            face = few._face(pool, f"{name}!{explosion}")
+            total[:, trials] += _clamped(pool, face) * there
+        return total
+
     def _selected(self, pool: Pool, name: str) -> Ints:
-        chains = [list(self._chain(pool, f"{name}.{number}")) for number in range(pool.count)]
+        names, everywhere = (f"{name}.{number}" for number in range(pool.count)), self._filled(0) == 0
         if pool.compounds:
-            chains = [[(sum((die for die, _ in chain), self._filled(0)), chain[0][1])] for chain in chains]
-        rolled = [link for chain in chains for link in chain]
+            rolled = [(self._chain_total(pool, each), everywhere) for each in names]
+        else:
+            rolled = [link for each in names for link in self._chain(pool, each)]
         # Dice that were never rolled sort last, outside the window of those that count.
         ordered = np.sort([choose(there, die, int(np.iinfo(self.dtype).max)) for die, there in rolled], axis=0)
         stop = np.sum([there for _, there in rolled], axis=0)
@@ -92,7 +109,7 @@ class _Roll:
         there = np.ones(face.shape, bool)
         yield _clamped(pool, face), there
         for explosion in range(pool.most_explosions):
-            there = there & np.isin(face, list(pool.explodes_on))
+            there = there & _among(face, pool.explodes_on)
             trials = np.flatnonzero(there.any(axis=0))
             if not trials.size:
                 return
@@ -103,7 +120,7 @@ class _Roll:
     def _face(self, pool: Pool, name: str) -> Ints:
         face = self._plain_face(pool, name)
         if pool.reroll_once:
-            return choose(np.isin(face, list(pool.reroll_once)), self._plain_face(pool, f"{name}r"), face)
+            return choose(_among(face, pool.reroll_once), self._plain_face(pool, f"{name}r"), face)
         return face
 
     def _plain_face(self, pool: Pool, name: str) -> Ints:
@@ -118,3 +135,8 @@ class _Roll:
 def _clamped(pool: Pool, face: Ints) -> Ints:
     face = face if pool.floor is None else at_least(face, pool.floor)
     return face if pool.ceiling is None else at_most(face, pool.ceiling)
+
+
+def _among(face: Ints, faces: frozenset[int]) -> Mask:
+    low, high = min(faces), max(faces)
+    return (face >= low) & (face <= high) if high - low < len(faces) else np.isin(face, list(faces))

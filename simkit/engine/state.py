@@ -1,13 +1,17 @@
 """A model's state: arrays with trials on the last axis, held in dataclasses, namespaces, lists or dicts."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import is_dataclass
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from simkit.arrays import Ints
+
+T = TypeVar("T")
 
 
 def select_trials(state: Any, indices: Ints) -> Any:
@@ -43,3 +47,11 @@ def is_container(state: Any) -> bool:
     if is_dataclass(state):
         return not state.__dataclass_params__.frozen  # type: ignore[union-attr]
     return isinstance(state, dict | list | SimpleNamespace)
+
+
+@contextmanager
+def some_trials(state: T, indices: Ints) -> Iterator[T]:
+    """A few trials' state to work on, which is then written back."""
+    some = select_trials(state, indices)
+    yield some
+    put_trials(state, indices, some)

@@ -101,6 +101,12 @@ class Step:
         inner._endings, inner.ending_codes = endings, np.zeros(self.size, np.int8)
         return inner
 
+    def again(self) -> "Step":
+        """The same dice under the same names, for a rule that is played once for each of several groups of trials."""
+        same = copy(self)
+        same._rolled = {}
+        return same
+
     def nested(self, scope: str, endings: Sequence[str], limit: int) -> "Step":
         """Step 0 of another model that these trials play to its end. Its story is told as part of this step."""
         streams = Streams(self._streams.seed, self.trials, 0, f"{self._streams.scope}{scope}/")

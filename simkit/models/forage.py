@@ -41,6 +41,8 @@ class ForageState:
     days: Ints
     events: dict[str, Ints]
     harm: Harm | None
+    # The day's effects that only an expedition can apply.
+    for_the_journey: list[dict[str, Ints]]
 
 
 class Forage(Timed, Model):
@@ -112,13 +114,13 @@ class Forage(Timed, Model):
     def _target_dice(self) -> Dice:
         return Dice.parse(RARITIES.get(str(self.target), self.target))
 
-    def _largest(self, effect: str) -> int:
+    def largest(self, effect: str) -> int:
         return max(events.largest(getattr(self.events, kind), effect) for kind in EVENT_KINDS)
 
     @property
     def _most_successes(self) -> int:
         """A bound on the target, the tally and all that lies between them."""
-        in_a_day = max(row.successes.widest for row in self.results) + self._largest("successes")
+        in_a_day = max(row.successes.widest for row in self.results) + self.largest("successes")
         return self._target_dice.widest + self.max_days * in_a_day
 
     @cached_property
@@ -127,11 +129,7 @@ class Forage(Timed, Model):
 
     @cached_property
     def _can_die(self) -> bool:
-        return bool(self._largest("exhaustion") or self._largest("damage"))
-
-    @cached_property
-    def _is_hindered(self) -> bool:
-        return self.exhaustion_hinders and (self._can_die or bool(self.roster.exhaustion.any()))
+        return bool(self.largest("exhaustion") or self.largest("damage"))
 
     @property
     def step_limit(self) -> int:
@@ -157,9 +155,10 @@ class Forage(Timed, Model):
             "party": Party.start(self.roster, ExhaustionRules(self.exhaustion_rules), now),
             "target": target,
             "tally": np.zeros_like(target),
-            "days": np.zeros(now.size, int_type(self.max_days + 1 + self._largest("days"))),
+            "days": np.zeros(now.size, int_type(self.max_days + 1 + self.largest("days"))),
             "events": {kind: np.zeros(now.size, int_type(self.max_days)) for kind in EVENT_KINDS},
             "harm": Harm.none(self.hazards, now) if self.hazards else None,
+            "for_the_journey": [],
         }
 
     def step(self, state: ForageState, now: Step) -> None:
@@ -183,7 +182,7 @@ class Forage(Timed, Model):
             self._apply(state, now, events.draw(now, kind, getattr(self.events, kind), happens, len(self.roster)))
 
     def _hindrance(self, party: Party) -> Ints | None:
-        if not self._is_hindered:
+        if not self.exhaustion_hinders or not party.exhaustion.any():
             return None
         levels = party.living_exhaustion
         return levels.sum(axis=0, dtype=np.int16) if self.exhaustion_counts == "sum" else levels.max(axis=0)
@@ -193,10 +192,9 @@ class Forage(Timed, Model):
             state.tally = at_least(state.tally + effects["successes"], 0)
         if "days" in effects:
             state.days = at_least(state.days + effects["days"], 0)
-        if "exhaustion" in effects:
-            state.party.tire(now, effects["exhaustion"])
-        if "damage" in effects:
-            state.party.wound_mortally(now, effects["damage"])
+        events.befall(state.party, now, effects)
+        for effect in (each for each in ("stock", "mood") if each in effects):
+            state.for_the_journey.append({effect: effects[effect]})
 
     def _end_day(self, state: ForageState, now: Step, found: Mask) -> None:
         if self._can_die:
@@ -235,7 +233,7 @@ class Forage(Timed, Model):
         ]
         if self.exhaustion is not None and any(each.exhaustion not in (0, self.exhaustion) for each in self.party):
             notes.append(f"Everyone starts at exhaustion {self.exhaustion}, in place of the characters' own levels.")
-        if not self.exhaustion_hinders and (self._largest("exhaustion") or self.roster.exhaustion.any()):
+        if not self.exhaustion_hinders and (self.largest("exhaustion") or self.roster.exhaustion.any()):
             notes.append("Exhaustion does not come off the d6 here. Set exhaustion_hinders to make it.")
         return notes
 

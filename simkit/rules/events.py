@@ -11,6 +11,7 @@ from simkit.dice import Dice
 from simkit.engine.step import Step
 from simkit.errors import InputError
 from simkit.keys import DiceKey, Label, OneOrMany, Params, Real
+from simkit.rules.party import Party
 
 EFFECTS = ("successes", "days", "exhaustion", "damage", "stock", "mood", "alarm")
 
@@ -48,13 +49,13 @@ class Event(Params):
         return {effect: getattr(self, effect) for effect in EFFECTS if getattr(self, effect)}
 
 
-def _possible(table: tuple[Event, ...]) -> tuple[Event, ...]:
+def possible(table: tuple[Event, ...]) -> tuple[Event, ...]:
     if table and not any(event.weight for event in table):
         raise InputError("at least one entry needs a weight above 0")
     return table
 
 
-EventTable = Annotated[tuple[Event, ...], Field(max_length=1000), OneOrMany, AfterValidator(_possible)]
+EventTable = Annotated[tuple[Event, ...], Field(max_length=1000), OneOrMany, AfterValidator(possible)]
 
 
 def check_effects(table: Sequence[Event], applicable: Collection[str]) -> None:
@@ -83,21 +84,38 @@ def sheet(table: Sequence[Event]) -> list[dict[str, str]]:
 
 def draw(now: Step, name: str, table: Sequence[Event], happens: Mask, characters: int) -> dict[str, Ints]:
     """Draws an entry wherever an event happens, and rolls its effects. Elsewhere each effect is 0."""
-    effects: dict[str, Ints] = {}
-    trials = np.flatnonzero(happens)
-    if not table or not trials.size:
-        return effects
+    return effects_of(now, name, table, entries_drawn(now, name, table, happens), characters)
+
+
+def entries_drawn(now: Step, name: str, table: Sequence[Event], happens: Mask) -> dict[int, Ints]:
+    """By an entry's place in the table, the indices of the trials that drew it."""
+    if not table or not (trials := np.flatnonzero(happens)).size:
+        return {}
     entries = now.only(trials).pick(name, [event.weight for event in table])
-    for place, event in enumerate(table):
-        if not (event.effects or now.tracing) or not (drawn := trials.take(np.flatnonzero(entries == place))).size:
-            continue
-        few = now.only(drawn)
+    drawn = {place: trials.take(np.flatnonzero(entries == place)) for place in range(len(table))}
+    return {place: indices for place, indices in drawn.items() if indices.size}
+
+
+def effects_of(
+    now: Step, name: str, table: Sequence[Event], drawn: dict[int, Ints], characters: int
+) -> dict[str, Ints]:
+    effects: dict[str, Ints] = {}
+    for place, indices in drawn.items():
+        event, few = table[place], now.only(indices)
         few.log(True, "Event: {name}.", name=event.name)
         for effect, dice in event.effects.items():
             rows = characters if effect == "damage" else None
             dtype = int_type(largest(table, effect))
             if effect not in effects:
                 effects[effect] = np.zeros((rows, now.size) if rows else now.size, dtype)
-            effects[effect][..., drawn] = rolled = few.roll(f"{name} {place} {effect}", dice, rows, dtype)
+            effects[effect][..., indices] = rolled = few.roll(f"{name} {place} {effect}", dice, rows, dtype)
             few.log(effect != "damage", "Its effect on {effect}: {rolled:+}.", effect=effect, rolled=rolled)
     return effects
+
+
+def befall(party: Party, now: Step, effects: dict[str, Ints]) -> None:
+    """The effects that fall on the characters themselves."""
+    if "exhaustion" in effects:
+        party.tire(now, effects["exhaustion"])
+    if "damage" in effects:
+        party.wound_mortally(now, effects["damage"])

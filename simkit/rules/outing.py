@@ -4,8 +4,8 @@ from functools import cached_property
 
 from simkit.arrays import Array, Ints, Mask
 from simkit.engine.step import Step
-from simkit.errors import InputError
-from simkit.keys import Natural, Params
+from simkit.errors import InputError, unknown
+from simkit.keys import Natural, Params, word
 from simkit.rules.creature import Characters
 from simkit.rules.exhaustion import Edition, ExhaustionRules
 from simkit.rules.party import Party
@@ -39,3 +39,10 @@ class Timed(Params):
         if self.deadline is None:
             return {"days": days}
         return {"days": days, "on_time": ended_well & (days <= self.deadline)}
+
+
+def row_named(roster: Roster, name: str) -> int:
+    for row, known in enumerate(roster.names):
+        if word(known) == word(name):
+            return row
+    raise InputError(unknown("character", name, roster.names, list_all=True))

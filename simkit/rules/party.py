@@ -1,6 +1,6 @@
 """The state that a party carries from one model to the next, and the checks that it makes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -112,6 +112,17 @@ class Party:
         """The total rolled by the living character who is best at these skills. Ties go to the earlier one."""
         rows = range(len(self.roster)) if among is None else among
         bonuses = {row: self.roster.creatures[row].check_bonus(skills) + modifier for row in rows}
+        return self.best_of(now, name, bonuses, advantage, disadvantage)
+
+    def best_of(
+        self,
+        now: Step,
+        name: str,
+        bonuses: Mapping[int, int],
+        advantage: Mask | bool = False,
+        disadvantage: Mask | bool = False,
+    ) -> Ints:
+        """The same, for bonuses given by row."""
         best, *others = sorted(bonuses, key=lambda row: -bonuses[row])
         bonus: Ints = np.full(1, bonuses[best], _total_type(list(bonuses.values())))
         levels = self.exhaustion[best]

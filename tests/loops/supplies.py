@@ -19,6 +19,8 @@ def deal(pool, needs):
 
 
 class Supplies:
+    extra_need = 0
+
     def __init__(self, keys, party, random, edition):
         self.keys, self.random, self.edition = keys, random, edition
         self.party = [Traveler(creature) for creature in party]
@@ -56,7 +58,7 @@ class Supplies:
         for each in living:
             burns = early and each.burned < each.dice
             each.burned += burns
-            needs.append(need - 2 * burns)
+            needs.append(need - 2 * burns + roll(self.random, self.extra_need))
         for each, own_need, share in zip(living, needs, deal(self.stock, needs), strict=True):
             self.ever_short |= share < need
             burns = 0 if keys["burn"] == "never" else min(each.dice - each.burned, (own_need - share + 1) // 2)

@@ -254,6 +254,9 @@ class Chase(Model):
             escapes = "the party reaches the goal in time"
         return {"escaped": escapes, "caught": is_caught, "unfinished": f"it is not over after {self.max_rounds} rounds"}
 
+    def troubles(self) -> tuple[str, ...]:
+        return ("caught" if self.party_flees else "escaped", "downed", "damage")
+
     def notes(self) -> list[str]:
         notes = [
             f"{name} has a speed of 0 and never moves."

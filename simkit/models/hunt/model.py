@@ -90,7 +90,7 @@ class Hunt(Forage):
 
     def start(self, now: Step) -> HuntState:
         forage = self._starting_state(now)
-        forage["days"] = forage["days"].astype(int_type(self.max_days + MOST_FROM_A_RESPONSE + self._largest("days")))
+        forage["days"] = forage["days"].astype(int_type(self.max_days + MOST_FROM_A_RESPONSE + self.largest("days")))
         quarry = QuarryState.start(self.quarry, now, self._tally_type, forage["days"].dtype.type)
         counters = np.zeros((2, now.size), int_type(self.max_days))
         state = HuntState(
@@ -218,7 +218,7 @@ class Hunt(Forage):
 
     def notes(self) -> list[str]:
         quarry, notes = self.quarry, super().notes()
-        stays_unaware = quarry.awareness == "unaware" and not self._largest("alarm") and not self.hold_back
+        stays_unaware = quarry.awareness == "unaware" and not self.largest("alarm") and not self.hold_back
         wary_keys = [
             key for key in ("responses", "intelligence", "sleep_hours", "evasive_magic") if quarry.is_changed(key)
         ]

@@ -18,6 +18,7 @@ from simkit.rules.roster import Roster
 SupplyRules = Annotated[Literal["stock", "standard"], AnyCase]
 Need = Annotated[Label, AnyCase]
 
+_MOST_EXTRA_NEED = 6
 _KEYS_OF = {"stock": ("stock", "needs", "free", "burn"), "standard": ("food", "water", "hot", "rations", "thirst_dc")}
 
 
@@ -60,7 +61,7 @@ class Provisioning(Params):
 
     def larder(self, party: Party, most_days: int, most_gained_in_a_day: int) -> Larder:
         trials, shared = party.exhaustion.shape[1], Larder.fresh(party, most_days)
-        room = (most_days + 1) * most_gained_in_a_day + len(party.roster) * (len(self.needs) + HALVES)
+        room = (most_days + 1) * most_gained_in_a_day + len(party.roster) * (len(self.needs) + _MOST_EXTRA_NEED)
         if self.rules == "stock":
             assert self.stock is not None
             rules = StockRules({need: self.free.get(need, 0) for need in self.needs}, self.burn, self.stock)

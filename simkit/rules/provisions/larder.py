@@ -72,8 +72,10 @@ class Larder(ABC):
     def has_a_unit(self) -> Mask | bool: ...
 
     @abstractmethod
-    def eat(self, party: Party, now: Step, days_left: Ints, watered: Mask | None = None) -> Meal:
-        """A day's eating, drinking and recovery. Those in `watered` have drunk their fill elsewhere."""
+    def eat(
+        self, party: Party, now: Step, days_left: Ints, watered: Mask | None = None, extra: Ints | None = None
+    ) -> Meal:
+        """A day's eating, drinking and recovery. The `watered` have drunk elsewhere; `extra` is more stock needed."""
 
     @abstractmethod
     def gauges(self, party: Party) -> dict[str, Array]: ...

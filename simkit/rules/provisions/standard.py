@@ -52,7 +52,9 @@ class StandardLarder(Larder):
     def has_a_unit(self) -> bool:
         return False
 
-    def eat(self, party: Party, now: Step, days_left: Ints, watered: Mask | None = None) -> Meal:
+    def eat(
+        self, party: Party, now: Step, days_left: Ints, watered: Mask | None = None, extra: Ints | None = None
+    ) -> Meal:
         eating, food_asked = party.alive & now.live, 1 if self.rules.half_rations else HALVES
         drunk, eaten = self._drink(eating, watered), self._eat(eating, food_asked)
         self._tell(party, now, eating, drunk, eaten)

@@ -38,9 +38,13 @@ class StockLarder(Larder):
     def has_a_unit(self) -> Mask:
         return self.stock > 0
 
-    def eat(self, party: Party, now: Step, days_left: Ints, watered: Mask | None = None) -> Meal:
+    def eat(
+        self, party: Party, now: Step, days_left: Ints, watered: Mask | None = None, extra: Ints | None = None
+    ) -> Meal:
         eating, most = party.alive & now.live, len(self.rules.needs)
         need = self._needs(now, watered) * ones(eating)
+        if extra is not None:
+            need, most = need + extra * ones(eating), most + int(extra.max())
         burns = self._burn_early(party, need, days_left) if self.rules.burn == "early" else np.zeros_like(need)
         need -= _UNITS_PER_DIE * burns
         share = np.minimum(deal(self.stock, eating, most), need)
@@ -66,7 +70,7 @@ class StockLarder(Larder):
         return need
 
     def _burn_early(self, party: Party, need: Ints, days_left: Ints) -> Ints:
-        daily = total(need, len(self.rules.needs))
+        daily = total(need, int(need.max()))
         will_run_out = self.stock < widened(daily, int(daily.max()) * int(days_left.max())) * days_left
         return ones(will_run_out & (need >= _UNITS_PER_DIE) & (party.unburned_dice > 0))
 

@@ -14,8 +14,8 @@ from simkit.rules.resting.camp import Camp, Campers
 from simkit.rules.resting.night import NamedValues
 from simkit.rules.roster import Roster
 
-# How many named modifiers a camp and a day's journey can add to one night, a day's worth of hours included.
-_MOST_FROM_THE_DAY = 60
+# How many named modifiers a camp and a day's journey can add to one night, with hours of searching and butchering.
+_MOST_FROM_THE_DAY = 70
 
 
 class Resting(Params):
@@ -49,13 +49,12 @@ class Resting(Params):
     def values_by_name(self) -> dict[str, int]:
         return REST_MODIFIERS | self.modifier_values
 
-    def named_values(self, roster: Roster, most_hours_butchering: int | None = None) -> NamedValues:
-        """On a journey, the day adds modifiers of its own."""
+    def named_values(self, roster: Roster, on_a_journey: bool = False) -> NamedValues:
         values = self.values_by_name
         listed = max(sum(each.dice(values).widest for each in (*self.modifiers, *own.rest_modifiers)) for own in roster)
         most = listed + max(map(abs, self.schedule), default=0) + roster.most_hp
-        if self.camp or most_hours_butchering is not None:
-            most += (_MOST_FROM_THE_DAY + (most_hours_butchering or 0)) * max(map(abs, values.values()))
+        if self.camp or on_a_journey:
+            most += _MOST_FROM_THE_DAY * max(map(abs, values.values()))
         return NamedValues(values, int_type(most))
 
     def campers(self, roster: Roster, foragers_forage: bool = False) -> Campers | None:

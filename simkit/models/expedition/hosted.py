@@ -1,0 +1,182 @@
+"""Stages that are other models, played by the party as it then is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from simkit.arrays import Array, Ints, Mask, at_most, between, ones
+from simkit.engine.loop import Readings, read
+from simkit.engine.nesting import play_inside
+from simkit.engine.state import put_trials, select_trials, some_trials
+from simkit.engine.step import Step
+from simkit.errors import InputError
+from simkit.keys import word
+from simkit.models.base import STUDY_KEYS, Model
+from simkit.models.butcher import Butcher
+from simkit.models.chase import Chase
+from simkit.models.chase.model import ChaseState
+from simkit.models.expedition.state import HOURS_IN_A_PHASE, ExpeditionState
+from simkit.models.expedition.tasks import Task, spread
+from simkit.models.forage import Forage, ForageState
+from simkit.models.hunt import Hunt
+from simkit.rules.party import Party
+
+M = TypeVar("M", bound=Model)
+
+_THE_EXPEDITIONS_OWN = ("party", "exhaustion", "exhaustion_rules", "deadline", *STUDY_KEYS)
+_MOST_HOURS_THAT_COUNT = 24
+
+
+class HostedForage(Forage):
+    @property
+    def _applicable_effects(self) -> tuple[str, ...]:
+        return (*super()._applicable_effects, "stock", "mood")
+
+
+class HostedHunt(Hunt):
+    @property
+    def _applicable_effects(self) -> tuple[str, ...]:
+        return (*super()._applicable_effects, "stock", "mood")
+
+
+def hosted(model: type[M], keys: Mapping[str, Any], host: Any) -> M:
+    for key in keys:
+        if word(key) in _THE_EXPEDITIONS_OWN:
+            raise InputError("this is the expedition's to give, not a stage's", (key,))
+    return model(**{**keys, "party": host.party, "exhaustion_rules": host.exhaustion_rules})
+
+
+def wake_the_fallen(party: Party) -> None:
+    """Whoever is down but alive comes round afterwards, with 1 hit point."""
+    party.hp = np.maximum(party.hp, ones(party.alive))
+
+
+@dataclass(frozen=True)
+class Hosted(Task):
+    model: Any
+    # Starts the names of its outcomes.
+    prefix: str
+
+    @property
+    def outcome_names(self) -> dict[str, bool]:
+        """The model's endings and headline outcomes as the expedition calls them, and which are a yes or no."""
+        kinds = self.model.is_yes_no
+        own = (name for name in (*self.model.endings, *self.model.headline) if name in kinds and name != "all_survive")
+        return {f"{self.prefix}_{name}": kinds[name] for name in own}
+
+    def prepare(self, state: ExpeditionState, now: Step) -> None:
+        for name, is_yes_no in self.outcome_names.items():
+            state.stage_outcomes[name] = np.zeros(now.size, bool if is_yes_no else np.int8)
+
+    def record(self, state: ExpeditionState, trials: Ints, endings: Ints, outcomes: Mapping[str, Array]) -> None:
+        by_ending = {name: endings == place for place, name in enumerate(self.model.endings)}
+        for name, values in {**by_ending, **outcomes}.items():
+            if (key := f"{self.prefix}_{name}") in state.stage_outcomes:
+                kept = state.stage_outcomes[key]
+                state.stage_outcomes[key] = kept = kept.astype(np.promote_types(kept.dtype, values.dtype), copy=False)
+                kept[trials] = values
+
+
+def as_arrays(readings: Readings, now: Step) -> dict[str, Array]:
+    return {name: np.broadcast_to(value, now.size) for name, value in readings.items() if "." not in name}
+
+
+@dataclass
+class _Searching:
+    # Kept without its party, which is the expedition's.
+    state: Any
+    # Its place in the model's endings, from 1, once it has one.
+    ending_code: Ints
+    rolls: Ints
+    # The last day that its rolls and events have used up.
+    busy_through: Ints
+
+
+@dataclass(frozen=True)
+class Search(Hosted):
+    """A forage or a hunt: one roll a day."""
+
+    phases_a_day: int
+
+    @property
+    def usual_phases(self) -> int:
+        return self.model.typical_steps * self.phases_a_day
+
+    @property
+    def most_stock_in_a_day(self) -> int:
+        return self.model.largest("stock")
+
+    def prepare(self, state: ExpeditionState, now: Step) -> None:
+        super().prepare(state, now)
+        start = now.within(self.scope, endings=self.model.endings)
+        search = self.model.start(start)
+        self._record_ended(state, search, start, np.arange(now.size))
+        state.kept[self.scope] = _Searching(replace(search, party=None), start.ending_codes, *np.zeros((2, now.size), np.int32))
+
+    def advance(self, state: ExpeditionState, now: Step, here: Mask) -> Mask:
+        kept: _Searching = state.kept[self.scope]
+        state.since_camp.searched |= here
+        if (trials := np.flatnonzero(here & (kept.ending_code == 0) & (kept.busy_through < now.number))).size:
+            with some_trials(kept, trials) as some, some_trials(state.party, trials) as party:
+                search, days_before = replace(some.state, party=party), some.state.days.copy()
+                some.rolls += 1
+                few = now.again().only(trials).within(self.scope, some.rolls, self.model.endings)
+                self.model.step(search, few)
+                self._record_ended(state, search, few, trials)
+                some.state, some.ending_code = replace(search, party=None, for_the_journey=[]), few.ending_codes
+                some.busy_through = now.number + between(search.days.astype(np.int64) - days_before - 1, 0, now.limit)
+            for effects in search.for_the_journey:
+                state.gain(now, {effect: spread(values, trials, now) for effect, values in effects.items()})
+        return here & (kept.ending_code != 0) & (kept.busy_through <= now.number)
+
+    def _record_ended(self, state: ExpeditionState, search: ForageState, now: Step, trials: Ints) -> None:
+        if (ended := np.flatnonzero(now.ending_codes)).size:
+            outcomes = {name: read(value, ended) for name, value in self.model.outcomes(search, now).items()}
+            self.record(state, trials.take(ended), now.ending_codes.take(ended) - 1, outcomes)
+
+
+@dataclass(frozen=True)
+class Butchering(Hosted):
+    model: Butcher
+
+    @property
+    def usual_phases(self) -> int:
+        return -(-self.model.hours // HOURS_IN_A_PHASE)
+
+    @property
+    def most_stock_in_a_day(self) -> int:
+        return self.model.goods["stock"].widest
+
+    def advance(self, state: ExpeditionState, now: Step, here: Mask) -> Mask:
+        done = here & (state.clock >= self.usual_phases - 1)
+        if (trials := np.flatnonzero(done)).size:
+            few = now.only(trials).nested(self.scope, self.model.endings, 0)
+            carcass = self.model.clean(select_trials(state.party, trials), few)
+            self.record(state, trials, ones(~carcass.clean), as_arrays(self.model.outcomes(carcass, few), few))
+            state.gain(now, {"stock": spread(carcass.goods["stock"], trials, now)})
+            since_camp, extra_hours = state.since_camp, min(self.model.hours - 1, _MOST_HOURS_THAT_COUNT)
+            since_camp.fresh_food[trials] |= carcass.goods["stock"] > 0
+            since_camp.extra_butchering_hours = at_most(
+                since_camp.extra_butchering_hours + ones(done) * extra_hours, _MOST_HOURS_THAT_COUNT
+            )
+        return done
+
+
+@dataclass(frozen=True)
+class Pursuit(Hosted):
+    model: Chase
+
+    def advance(self, state: ExpeditionState, now: Step, here: Mask) -> Mask:
+        def finish(chase: ChaseState, step: Step) -> list[Any]:
+            return [chase.party.hp, as_arrays(self.model.outcomes(chase, step), step)]
+
+        party = select_trials(state.party, trials := np.flatnonzero(here))
+        start = partial(self.model.begin, party=party)
+        endings, (party.hp, outcomes) = play_inside(self.model, now.only(trials), self.scope, start, finish)
+        wake_the_fallen(party)
+        put_trials(state.party, trials, party)
+        self.record(state, trials, endings, outcomes)
+        return here

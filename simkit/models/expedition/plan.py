@@ -1,0 +1,150 @@
+"""The keys of an expedition's stages and encounters."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from simkit.errors import InputError
+from simkit.keys import AnyCase, Chance, ConditionKey, Count, Label, Natural, OneOrMany, Params, Real, Whole
+from simkit.keys.types import named_sum
+from simkit.rules.abilities import Skills
+from simkit.rules.events import Event, possible
+from simkit.rules.provisions.foraging import LocalForaging
+
+NAVIGATION_FACTORS = {
+    "reliable_map": 1,
+    "unreliable_map": -2,
+    "compass": 1,
+    "broken_compass": -1,
+    "reliable_directions": 2,
+    "unreliable_directions": -2,
+}
+HOURS_LOST = {"civilized": "1d6", "hunting_grounds": "1d2*6", "wilderness": "1d6*6"}
+MORE_HOURS_LOST = {
+    "none": "0",
+    "dangerous": "1d6",
+    "very_dangerous": "1d8",
+    "utterly_lethal": "1d10",
+    "few_return": "2d6*24",
+    "none_return": "3d6*24",
+}
+KINDS = ("travel", "explore", "stay", "forage", "hunt", "butcher", "chase", "combat")
+
+_NAVIGATION_KEYS = (
+    "navigation_check", "navigators", "navigation_modifier", "navigation_advantage", "familiar", "guide", "region",
+    "danger", "retrace_dc",
+)  # fmt: skip
+_TRAVEL_KEYS = ("road", "mounted", "phases_per_hex", "leave_marks", "navigation_dc", *_NAVIGATION_KEYS)
+
+Names = Annotated[tuple[Label, ...], OneOrMany]
+ModelKeys = dict[str, Any]
+
+
+class Way(Params):
+    shorthand = "hexes"
+
+    hexes: Real | None = None
+    """How far."""
+    from_: Label | None = Field(default=None, alias="from")
+    """In place of `hexes`: the cave to start from."""
+    to: Label | None = None
+    """And the cave to reach."""
+
+    def verify(self) -> None:
+        if (self.from_ is None) != (self.to is None) or (self.hexes is None) == (self.to is None):
+            raise InputError("give a number of hexes, or both from and to")
+
+
+class Guide(Params):
+    shorthand = "bonus"
+
+    bonus: Whole
+    """The guide's Survival bonus. Its check stands in for the party's."""
+    reliable: Chance = 1
+    """The chance, for each check, that it does not lead the party astray whatever it rolls."""
+
+
+class Stage(Params):
+    name: Label | None = None
+    """Shown in traces, and starts the names of the stage's outcomes."""
+    when: ConditionKey | None = None
+    """The stage is skipped unless this holds on reaching it."""
+    travel: Way | None = None
+    """Hexes to travel, or `{ from, to }` through the `caves`."""
+    explore: Whole | None = None
+    """The DC of finding something, checked once a phase."""
+    stay: Natural | None = None
+    """Advance phases to use up."""
+    forage: ModelKeys | None = None
+    """The keys of a forage."""
+    hunt: ModelKeys | None = None
+    """The keys of a hunt."""
+    butcher: ModelKeys | None = None
+    """The keys of a butchering."""
+    chase: ModelKeys | None = None
+    """The keys of a chase."""
+    combat: ModelKeys | None = None
+    """The keys of a fight."""
+    encounter_chance: Chance | None = None
+    """If it differs here."""
+    foraging: LocalForaging | None = None
+    """Whichever keys of `supplies.foraging` differ here."""
+    skill: Skills = ("survival",)
+    """Exploring: what the best at it checks."""
+    road: bool = False
+    """Travel: two hexes a phase, and no getting lost."""
+    mounted: bool = False
+    """Travel: three hexes a phase, on a road."""
+    phases_per_hex: Annotated[Count, Field(le=1000)] = 1
+    """Travel: for hard ground."""
+    leave_marks: bool = False
+    """Travel: half speed, but a lost party finds its way back in one phase."""
+    navigation_dc: Whole | None = None
+    """Travel: the group check against getting lost."""
+    navigation_check: Annotated[Literal["once", "each_hex"], AnyCase] = "once"
+    """`once`, before any progress, or before `each_hex`."""
+    navigators: Names = ()
+    """Who checks; by default the best at Survival alone."""
+    navigation_modifier: Annotated[Any, *named_sum(NAVIGATION_FACTORS)] = 0
+    """Numbers, or `reliable_map` and `compass` (+1), `reliable_directions` (+2), `broken_compass` (-1),
+    `unreliable_map` and `unreliable_directions` (-2)."""
+    navigation_advantage: bool = False
+    """For a people used to such country."""
+    familiar: Names | None = None
+    """If given, only these know the region. The others check with their bare Wisdom."""
+    guide: Guide | None = None
+    """A local guide."""
+    region: Annotated[Literal["civilized", "hunting_grounds", "wilderness"], AnyCase] = "wilderness"
+    """The hours lost: `civilized` 1d6, `hunting_grounds` 1d2 x 6, `wilderness` 1d6 x 6."""
+    danger: Annotated[
+        Literal["none", "dangerous", "very_dangerous", "utterly_lethal", "few_return", "none_return"], AnyCase
+    ] = "none"
+    """More time lost: `dangerous` 1d6 hours, `very_dangerous` 1d8, `utterly_lethal` 1d10; `few_return` 2d6 days,
+    `none_return` 3d6."""
+    retrace_dc: Whole | None = None
+    """A lost party checks against this in each advance phase, to find its way back early. The source suggests 9."""
+
+    def verify(self) -> None:
+        if len(kinds := [kind for kind in KINDS if getattr(self, kind) is not None]) != 1:
+            raise InputError(f"a stage is exactly one of {', '.join(KINDS)}; this has {' and '.join(kinds) or 'none'}")
+        self._refuse(_TRAVEL_KEYS if self.kind != "travel" else (), "is a key of travel stages")
+        self._refuse(("skill",) if self.kind != "explore" else (), "is a key of explore stages")
+        self._refuse(_NAVIGATION_KEYS if self.navigation_dc is None else (), "needs a navigation_dc")
+
+    def _refuse(self, keys: tuple[str, ...], cause: str) -> None:
+        for key in filter(self.is_changed, keys):
+            raise InputError(cause, (key,))
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind in KINDS if getattr(self, kind) is not None)
+
+
+class Encounter(Event):
+    combat: ModelKeys | None = None
+    """The keys of a fight, which the party plays as it then is."""
+
+
+class Encounters(Params):
+    encounter: Annotated[tuple[Encounter, ...], Field(max_length=100), OneOrMany, AfterValidator(possible)] = ()
+    """What an encounter is. With none, it is counted and has no effect."""

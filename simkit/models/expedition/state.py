@@ -1,0 +1,67 @@
+"""What an expedition carries from phase to phase."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from simkit.arrays import Array, Ints, Mask
+from simkit.engine.step import Step
+from simkit.rules.journey import JourneyState
+from simkit.rules.provisions.larder import Larder
+from simkit.rules.resting.camp import shift_mood
+from simkit.rules.resting.sleepers import Sleepers
+
+HOURS_IN_A_PHASE = 8
+PHASES_IN_A_DAY = 3
+
+
+@dataclass
+class Bearings:
+    # Whether the party has passed the check that lets it make progress.
+    oriented: Mask
+    phases_to_go: Ints
+    phases_spent: Ints
+    # The full days that this spell of being lost will have had, and which are not yet paid for.
+    days_to_pay: Ints
+
+    @property
+    def lost(self) -> Mask:
+        return self.phases_to_go > 0
+
+
+@dataclass
+class SinceCamp:
+    """What has happened since the last camp that bears on the next."""
+
+    fresh_food: Mask
+    extra_butchering_hours: Ints
+    days_lost: Ints
+    searched: Mask
+
+    @staticmethod
+    def nothing(now: Step) -> "SinceCamp":
+        fresh_food, searched = np.zeros((2, now.size), bool)
+        return SinceCamp(fresh_food, np.zeros(now.size, np.int8), np.zeros(now.size, np.int8), searched)
+
+
+@dataclass
+class ExpeditionState(JourneyState):
+    larder: Larder | None
+    sleepers: Sleepers | None
+    # The first unfinished task, the advance phases that it has had, and how far a travel task has got.
+    task: Ints
+    clock: Ints
+    progress: Ints
+    bearings: Bearings
+    since_camp: SinceCamp
+    # By task, what it keeps between phases; and the outcomes of those that play a model.
+    kept: dict[str, Any]
+    stage_outcomes: dict[str, Array]
+
+    def gain(self, now: Step, effects: dict[str, Ints]) -> None:
+        """The effects of an event on stock and mood."""
+        if "stock" in effects and self.larder:
+            self.larder.add(now, effects["stock"])
+        if "mood" in effects and self.sleepers:
+            self.sleepers.mood = shift_mood(self.sleepers.mood, effects["mood"])

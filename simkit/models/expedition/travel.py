@@ -1,0 +1,141 @@
+"""Travelling, getting lost, and finding the way again."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from simkit.arrays import Mask, choose, count, ones
+from simkit.engine.state import select_trials
+from simkit.engine.step import Step
+from simkit.errors import located
+from simkit.keys.types import summed
+from simkit.models.expedition.plan import HOURS_LOST, MORE_HOURS_LOST, NAVIGATION_FACTORS, Stage
+from simkit.models.expedition.state import HOURS_IN_A_PHASE, PHASES_IN_A_DAY, ExpeditionState
+from simkit.models.expedition.tasks import Task, spread
+from simkit.rules import travel
+from simkit.rules.checks import D20, roll_face
+from simkit.rules.outing import row_named
+from simkit.rules.party import Party
+from simkit.rules.roster import Roster
+
+
+def pace_of(stage: Stage) -> int:
+    """Hexes a phase, on ordinary ground."""
+    return 2 + stage.mounted if stage.road else 1
+
+
+def slowness_of(stage: Stage) -> int:
+    return stage.phases_per_hex * (1 + stage.leave_marks)
+
+
+@dataclass(frozen=True)
+class Travel(Task):
+    roster: Roster
+    hexes: float
+    slowness: int
+
+    def __post_init__(self) -> None:
+        _ = self._bonuses, self._navigators
+
+    @property
+    def _hex(self) -> int:
+        """In units of progress."""
+        return travel.FULL_SPEED * self.slowness
+
+    @property
+    def goal(self) -> int:
+        return math.ceil(round(self.hexes * self._hex, 6))
+
+    @property
+    def usual_phases(self) -> int:
+        return -(-self.goal // (travel.FULL_SPEED * pace_of(self.stage)))
+
+    @cached_property
+    def _navigators(self) -> list[int]:
+        with located("navigators"):
+            return sorted({row_named(self.roster, name) for name in self.stage.navigators})
+
+    @cached_property
+    def _bonuses(self) -> dict[int, int]:
+        with located("familiar"):
+            familiar = {row_named(self.roster, name) for name in self.stage.familiar or ()}
+        return {
+            row: (
+                each.check_bonus("survival") if self.stage.familiar is None or row in familiar else each.modifier("wis")
+            )
+            + summed(self.stage.navigation_modifier, NAVIGATION_FACTORS)
+            for row, each in enumerate(self.roster)
+        }
+
+    def advance(self, state: ExpeditionState, now: Step, here: Mask) -> Mask:
+        bearings, speed = state.bearings, travel.speed(state.party)
+        goes = here & ~bearings.lost
+        if self.stage.navigation_dc is not None and not self.stage.road:
+            self._retrace(state, now, here & bearings.lost)
+            self._navigate(state, now, goes & ~bearings.oriented & (speed > 0), self.stage.navigation_dc)
+            goes &= bearings.oriented
+        before = state.progress
+        state.progress = before + speed * (ones(goes) * pace_of(self.stage))
+        if self.stage.navigation_check == "each_hex":
+            bearings.oriented &= ~here | (state.progress // self._hex == before // self._hex)
+        if now.tracing:
+            covered = round(min(int(state.progress[0]) / self._hex, self.hexes), 2)
+            now.log(goes, "The party has covered {covered:g} of {hexes:g} hexes.", covered=covered, hexes=self.hexes)
+        return here & (state.progress >= self.goal)
+
+    def _navigate(self, state: ExpeditionState, now: Step, checks: Mask, dc: int) -> None:
+        if not (trials := np.flatnonzero(checks)).size:
+            return
+        bearings, few = state.bearings, self.dice_for(state, now, trials)
+        passes = self._group_check(select_trials(state.party, trials), few, dc)
+        bearings.oriented[trials] = passes
+        failed = np.flatnonzero(~passes)
+        lost, few = trials.take(failed), few.only(failed)
+        hours = few.roll("hours lost", HOURS_LOST[self.stage.region], dtype=np.int16)
+        hours += few.roll("more hours lost", MORE_HOURS_LOST[self.stage.danger], dtype=np.int16)
+        few.log(True, "The party is lost for {hours} hours.", hours=hours)
+        state.counts["times_lost"][lost] += 1
+        bearings.phases_to_go[lost], bearings.phases_spent[lost] = -(-hours // HOURS_IN_A_PHASE), 0
+        bearings.days_to_pay[lost] = hours // (HOURS_IN_A_PHASE * PHASES_IN_A_DAY)
+
+    def _group_check(self, party: Party, now: Step, dc: int) -> Mask:
+        advantage, told = self.stage.navigation_advantage, "{who} checks the way: {total} against DC {dc}."
+        if guide := self.stage.guide:
+            total = roll_face(now, "navigate", D20, None, advantage).astype(np.int64) + guide.bonus
+            total += summed(self.stage.navigation_modifier, NAVIGATION_FACTORS)
+            now.log(True, told, who="The guide", total=total, dc=dc)
+            return (total >= dc) & now.chance("guide is reliable", guide.reliable)
+        total = party.best_of(now, "navigate", self._bonuses, advantage)
+        if not (rows := self._navigators):
+            now.log(True, told, who="The navigator", total=total, dc=dc)
+            return total >= dc
+        totals = party.checks(now, "navigate together", rows, [self._bonuses[row] for row in rows], advantage=advantage)
+        alive = party.alive[rows]
+        now.log(alive, told, who=[self.roster.names[row] for row in rows], total=totals, dc=dc)
+        # If all who were to navigate are dead, the best of the living takes over.
+        return np.where(count(alive) > 0, count(alive & (totals >= dc)) > count(alive & (totals < dc)), total >= dc)
+
+    def _retrace(self, state: ExpeditionState, now: Step, lost: Mask) -> None:
+        if not (self.stage.leave_marks or self.stage.retrace_dc is not None) or not lost.any():
+            return
+        if not self.stage.leave_marks:
+            few = self.dice_for(state, now, trials := np.flatnonzero(lost))
+            total = select_trials(state.party, trials).best_of(few, "retrace", self._bonuses)
+            lost = spread(total >= (self.stage.retrace_dc or 0), trials, now)
+        now.log(lost, "The party retraces its path.")
+        state.bearings.phases_to_go = choose(lost, 1, state.bearings.phases_to_go)
+
+
+def pass_a_phase_lost(state: ExpeditionState) -> None:
+    bearings = state.bearings
+    if not (lost := bearings.lost).any():
+        return
+    bearings.phases_to_go -= ones(lost)
+    bearings.phases_spent += ones(lost)
+    full_day = lost & (bearings.phases_spent == PHASES_IN_A_DAY)
+    bearings.phases_spent *= ones(~full_day)
+    full_day &= bearings.days_to_pay > 0
+    bearings.days_to_pay -= ones(full_day)
+    state.since_camp.days_lost += ones(full_day)

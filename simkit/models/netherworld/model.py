@@ -1,0 +1,167 @@
+"""The crossing from hex to hex, the gate at its end, and the objective."""
+
+from functools import cached_property
+
+import numpy as np
+
+from simkit.arrays import Array, Ints, Mask, Table, choose, int_type, ones, total
+from simkit.engine.loop import Readings
+from simkit.engine.step import Step
+from simkit.models.base import Model, Sheets
+from simkit.models.netherworld.day import CrossingState, Day
+from simkit.models.netherworld.keys import OBJECTIVES, Crossing
+from simkit.models.netherworld.terrain import Terrains
+
+_CLUES_PER_TRY = 3
+_CAPTIVES_TO_RESCUE = 10
+_NEW_GATE_HEXES, _FARTHEST_NEW_GATE = "2d6", 12
+
+
+class Netherworld(Crossing, Model):
+    """The party sneaks, forages, climbs and finds its way through each hex, and hopes that the gate is still open."""
+
+    name = "netherworld"
+    headline = ("days", "on_time", "all_survive", "gate_open")
+
+    @cached_property
+    def _terrains(self) -> Terrains:
+        return Terrains(self.terrains)
+
+    @cached_property
+    def _terrain_by_hexes_left(self) -> Table:
+        return Table([0, *(self._terrains.place(name) for name in reversed(self.route))])
+
+    @property
+    def width(self) -> int:
+        return len(self.roster) + 3 + self.captives // 4
+
+    @property
+    def typical_steps(self) -> int:
+        return min(self.max_days, 2 * len(self.route) + 12 * self.gate_search)
+
+    def start(self, now: Step) -> CrossingState:
+        figures = [abs(figure or 0) for terrain in self.terrains.values() for _, figure in terrain]
+        # No save's margin, nor any target or modifier, is larger.
+        margin = self.save_die.widest + max(figures) + 2 * self.relics + self.madness + self.captives + self.max_days
+        margin += 4 * len(self.roster)
+        wide = int_type(
+            self.rations + self.max_days * (margin * len(self.roster) + self.search_rations.widest), self.necros
+        )
+        counted = ["rest_days"] * bool(self.rest_when) + ["hexes_searched"] * self.gate_search
+        hexes_left = np.full(
+            now.size, len(self.route), int_type(len(self.route), self.unexplored_hexes, _FARTHEST_NEW_GATE)
+        )
+        climbed, gate_open, searching, heading_for_a_gate = np.zeros((4, now.size), bool)
+        return CrossingState(
+            **self.set_out(now, *counted),
+            hexes_left=hexes_left,
+            terrain=np.full(now.size, self._terrains.place(self.route[0]), np.int8),
+            days_here=np.zeros(now.size, int_type(self.max_days)),
+            climbed=climbed,
+            rations=np.full(now.size, self.rations, wide),
+            captives=np.full(now.size, self.captives, int_type(self.captives)),
+            necros=np.full(now.size, self.necros, wide),
+            gate_open=gate_open,
+            searching=searching,
+            heading_for_a_gate=heading_for_a_gate,
+            objective=self._objective(now),
+        )
+
+    def _objective(self, now: Step) -> Ints:
+        if self.objective != "roll":
+            return np.full(now.size, OBJECTIVES.index(self.objective or OBJECTIVES[0]), np.int8)
+        modifier = sum(each.has_trait("demonologist") for each in self.roster) - any(
+            each.has_trait("paladin") for each in self.roster
+        )
+        objective = np.minimum(now.die("objective", 6) + modifier, len(OBJECTIVES) - 1).astype(np.int8)
+        if now.tracing:
+            now.log(True, "The objective: {name}.", name=OBJECTIVES[objective[0]].replace("_", " "))
+        return objective
+
+    def step(self, state: CrossingState, now: Step) -> None:
+        day = Day(self, self._terrains, state, now)
+        leaves = day.play()
+        state.days_here = (state.days_here + 1) * ones(~leaves)
+        state.climbed &= ~leaves
+        state.hexes_left -= ones(leaves)
+        found_another = self._search_for_a_gate(state, now, leaves & state.searching) if self.gate_search else None
+        at_the_gate = leaves & ~state.searching & (state.hexes_left == 0)
+        self._try_the_gate(state, now, day, at_the_gate)
+        following = self._terrain_by_hexes_left.at(state.hexes_left)
+        if found_another is not None:
+            shut_out = at_the_gate & ~state.gate_open
+            state.searching |= shut_out
+            state.hexes_left = choose(shut_out, self.unexplored_hexes, state.hexes_left)
+            self._place_a_new_gate(state, now, state.searching & ~found_another & (state.hexes_left == 0))
+            following = choose(state.searching, self._terrains.beside(now, state.terrain), following)
+            at_the_gate = (at_the_gate ^ shut_out) | found_another
+        state.terrain = choose(leaves, following, state.terrain)
+        self.end_day(state, now, at_the_gate)
+
+    def _try_the_gate(self, state: CrossingState, now: Step, day: Day, at_the_gate: Mask) -> None:
+        if self.gate_monster:
+            day.fight("gate monster", at_the_gate & now.chance("gate monster", self.gate_monster))
+        trying = at_the_gate & now.live
+        for attempt in range(1 + self.clues // _CLUES_PER_TRY if self.madness else 0):
+            trying = trying & (
+                day.save(f"the gate, try {attempt + 1}", trying, self.madness, day.per("demonologist")) < 0
+            )
+        state.gate_open |= at_the_gate & now.live & (~trying if self.madness else True)
+        now.log(at_the_gate & ~state.gate_open, "The gate has closed.")
+
+    def _search_for_a_gate(self, state: CrossingState, now: Step, crossed_a_hex: Mask) -> Mask:
+        state.counts["hexes_searched"] += ones(crossed_a_hex)
+        by_luck = ~state.heading_for_a_gate & (now.die("gate search", 6, dtype=np.int8) == 6)
+        found = crossed_a_hex & (by_luck | (state.heading_for_a_gate & (state.hexes_left == 0)))
+        now.log(found, "The party finds a gate.")
+        return found
+
+    def _place_a_new_gate(self, state: CrossingState, now: Step, map_used_up: Mask) -> None:
+        distance = now.roll("new gate", _NEW_GATE_HEXES, dtype=np.int8)
+        now.log(map_used_up, "A new gate opens {distance} hexes away.", distance=distance)
+        state.heading_for_a_gate |= map_used_up
+        state.hexes_left = choose(map_used_up, distance, state.hexes_left)
+
+    def outcomes(self, state: CrossingState, now: Step) -> Readings:
+        party = state.party
+        outcomes = {
+            name: value for name, value in self.journey_outcomes(state, now).items() if not name.endswith("exhaustion")
+        }
+        outcomes |= {"hp": total(party.hp, self.roster.most_hp), **party.each("hp", party.hp)}
+        outcomes |= {"rations_left": state.rations, "captives_left": state.captives, "gate_open": state.gate_open}
+        return outcomes | (self._objective_outcomes(state, now) if self.objective else {})
+
+    def _objective_outcomes(self, state: CrossingState, now: Step) -> dict[str, Array]:
+        chances = np.array([self.objective_chances.get(name, 1) for name in OBJECTIVES])  # type: ignore[call-overload]
+        completed = now.timeless().uniform("objective completed") < chances.take(state.objective)
+        completed &= (state.objective != OBJECTIVES.index("heroic_rescue")) | (state.captives >= _CAPTIVES_TO_RESCUE)
+        paid = completed & now.ended("arrived") & (state.gate_open | state.searching)
+        return {"objective": state.objective, "gold": choose(paid, self.reward, 0)}
+
+    def gauges(self, state: CrossingState) -> Readings:
+        return {"rations": state.rations, "all_alive": state.party.gauges()["all_alive"]} | state.party.each(
+            "hp", state.party.hp
+        )
+
+    def phrases(self) -> dict[str, str]:
+        return super().phrases() | self.journey_phrases() | {"gate_open": "it finds the gate open"}
+
+    def notes(self) -> list[str]:
+        return ["objective_chances counts only when there is an objective."] * bool(
+            self.objective_chances and not self.objective
+        )
+
+    def sheets(self) -> Sheets:
+        party = [
+            {
+                "name": name,
+                "Life": each.hp.written,
+                "traits": ", ".join(filter(None, (each.class_, each.race, *each.traits))),
+            }
+            for name, each in zip(self.roster.names, self.roster, strict=True)
+        ]
+        route = [
+            {"hex": place, "terrain": name} | self.terrains[name].model_dump(exclude_defaults=True)
+            for place, name in enumerate(self.route, 1)
+        ]
+        return {"Party": party, "Route": route}
