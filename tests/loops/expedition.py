@@ -19,7 +19,9 @@ class Trial:
 
     def bonus(self, each, stage):
         knows = stage["familiar"] is None or each.creature["name"] in stage["familiar"]
-        return (skill_bonus(each.creature, "survival") if knows else modifier(each.creature, "wis")) + stage["navigation_modifier"]
+        return (skill_bonus(each.creature, "survival") if knows else modifier(each.creature, "wis")) + stage[
+            "navigation_modifier"
+        ]
 
     def passes(self, stage, dc, who=(), advantage=False):
         who = who or [max(self.trip.living(), key=lambda each: self.bonus(each, stage))]
@@ -29,7 +31,10 @@ class Trial:
     def navigate(self, stage):
         dc, random = stage["navigation_dc"], self.random
         if guide := stage["guide"]:
-            self.oriented = die(random, 20) + guide["bonus"] + stage["navigation_modifier"] >= dc and random.random() < guide["reliable"]
+            self.oriented = (
+                die(random, 20) + guide["bonus"] + stage["navigation_modifier"] >= dc
+                and random.random() < guide["reliable"]
+            )
         else:
             named = [each for each in self.trip.living() if each.creature["name"] in stage["navigators"]]
             self.oriented = self.passes(stage, dc, named, stage["navigation_advantage"])
@@ -58,7 +63,13 @@ class Trial:
     def advance(self, stage):
         if stage["stay"]:
             self.progress += 1
-        done = self.travel(stage) if stage["travel"] else self.progress == stage["stay"] if stage["stay"] else self.passes(stage, stage["explore"])
+        done = (
+            self.travel(stage)
+            if stage["travel"]
+            else self.progress == stage["stay"]
+            if stage["stay"]
+            else self.passes(stage, stage["explore"])
+        )
         if done:
             self.stages, self.progress, self.oriented = self.stages[1:], 0, False
 

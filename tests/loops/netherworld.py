@@ -11,7 +11,10 @@ class Over(Exception):
 class Trial:
     def __init__(self, keys, party, random):
         self.keys, self.random = keys, random
-        self.party = [{"hp": each["hp"], "full": each["hp"], "traits": {each["class"], each["race"], *each["traits"]}} for each in party]
+        self.party = [
+            {"hp": each["hp"], "full": each["hp"], "traits": {each["class"], each["race"], *each["traits"]}}
+            for each in party
+        ]
         self.rations, self.captives, self.necros = keys["rations"], keys["captives"], keys["necros"]
         self.days = self.times_lost = self.encounters = self.rest_days = self.hexes_searched = 0
         self.gate_open = False
@@ -39,7 +42,10 @@ class Trial:
     def chance_an_encounter(self, terrain):
         if terrain["encounter"] and die(self.random, 6) >= terrain["encounter"]:
             bonus = self.per("rogue", "halfling") - 2 * (self.per("paladin", "elf") + self.keys["relics"])
-            if terrain["stealth"] is None or self.save() + bonus < len(self.living()) + self.captives + terrain["stealth"]:
+            if (
+                terrain["stealth"] is None
+                or self.save() + bonus < len(self.living()) + self.captives + terrain["stealth"]
+            ):
                 self.fight()
 
     def feed(self, terrain, days_here):
@@ -61,7 +67,9 @@ class Trial:
     def rests(self, terrain, fed, lodged):
         if not self.keys["rest_when"] or (terrain["rest"] is None and not lodged):
             return False
-        if not condition(self.keys["rest_when"])({"lowest_hp": min(each["hp"] for each in self.living()), "rations": self.rations}):
+        if not condition(self.keys["rest_when"])(
+            {"lowest_hp": min(each["hp"] for each in self.living()), "rations": self.rations}
+        ):
             return False
         self.rest_days += 1
         if lodged or self.save() >= terrain["rest"]:
@@ -89,7 +97,10 @@ class Trial:
             if self.rests(terrain, *self.feed(terrain, days_here)) or not (climbed := climbed or self.climbs(terrain)):
                 continue
             if days_here + 1 >= terrain["days"]:
-                if terrain["orientation"] is None or self.save() + self.per("demonologist") + days_here >= terrain["orientation"]:
+                if (
+                    terrain["orientation"] is None
+                    or self.save() + self.per("demonologist") + days_here >= terrain["orientation"]
+                ):
                     return
                 self.times_lost += 1
         raise Over
@@ -133,7 +144,10 @@ class Trial:
         if keys["objective"]:
             completed = self.random.random() < keys["objective_chances"].get(OBJECTIVES.split()[objective], 1)
             home = arrived and (self.gate_open or keys["gate_search"])
-            outcomes |= {"objective": objective, "gold": 500 * (home and completed and (objective > 0 or self.captives >= 10))}
+            outcomes |= {
+                "objective": objective,
+                "gold": 500 * (home and completed and (objective > 0 or self.captives >= 10)),
+            }
         return outcomes
 
 

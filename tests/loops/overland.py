@@ -42,7 +42,9 @@ class March:
 
     def sneaks(self):
         living, dc = self.trip.living(), self.keys["foe_perception"]
-        totals = [check(self.random, skill_bonus(each.creature, "stealth"), each.exhaustion, self.edition) for each in living]
+        totals = [
+            check(self.random, skill_bonus(each.creature, "stealth"), each.exhaustion, self.edition) for each in living
+        ]
         return 2 * sum(total >= dc for total in totals) >= len(living)
 
     def eat(self):
@@ -76,7 +78,9 @@ class Jungle(March):
         if keys["pace"] != "normal" and random.random() < 0.5:
             hexes += 1 if keys["pace"] == "fast" else 0 if leg["favored_terrain"] else -1
         if hexes and (speed := self.speed()) and not (storm and keys["storm"] == "wait"):
-            on_course = leg["favored_terrain"] or self.navigates(10 if leg["terrain"] in ("coast", "lake") else 15, storm)
+            on_course = leg["favored_terrain"] or self.navigates(
+                10 if leg["terrain"] in ("coast", "lake") else 15, storm
+            )
             self.progress += speed * (hexes if on_course else self.heading())
         for _ in range(3):
             if random.random() < leg["encounter_chance"]:

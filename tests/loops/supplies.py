@@ -100,7 +100,9 @@ class Supplies:
         if self.keys["rules"] == "stock":
             outcomes |= {"stock_left": self.stock, "hit_dice_burned": sum(each.burned for each in self.party)}
             outcomes["recovery_days"] = max((each.burned for each in living), default=0)
-        return outcomes
+            return outcomes
+        pools = {"food_left": self.food, "water_left": self.water}
+        return outcomes | {name: int(pool) for name, pool in pools.items() if pool is not None}
 
 
 def prepare(keys):

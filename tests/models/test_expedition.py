@@ -37,8 +37,14 @@ def only(keys):
         ({"day": ["forage", "camp", "advance"], "supplies.stock": 100}, {"plan.1.foraging.dc": 13}),
         ({"plan.1": {"navigators": ["A", "B", "C"], "navigation_advantage": True}}, {"plan.1.navigators": ["A", "B"]}),
         ({"plan.1": {"familiar": ["B"], "navigation_modifier": 2, "phases_per_hex": 2}}, {"plan.1.familiar": None}),
-        ({"plan.1.guide": {"bonus": 9, "reliable": 0.6}, "plan.1.danger": "utterly_lethal"}, {"plan.1.guide.reliable": 0.8}),
-        ({"plan.1.danger": "few_return", "plan.1.navigation_dc": 9, "supplies.stock": 170}, {"plan.1.danger": "none_return"}),
+        (
+            {"plan.1.guide": {"bonus": 9, "reliable": 0.6}, "plan.1.danger": "utterly_lethal"},
+            {"plan.1.guide.reliable": 0.8},
+        ),
+        (
+            {"plan.1.danger": "few_return", "plan.1.navigation_dc": 9, "supplies.stock": 170},
+            {"plan.1.danger": "none_return"},
+        ),
         ({"plan.1.danger": "few_return", "plan.1.retrace_dc": 18}, {"plan.1.retrace_dc": 12}),
         ({"plan.1.leave_marks": True}, {"plan.1.leave_marks": False}),
     ],
@@ -68,7 +74,9 @@ def test_a_stage_alone_has_its_models_own_distribution(example, changes):
     alone, staged = run(model, 40_000), run(as_a_stage(model), 40_000)
     names = [name for name in alone.summary().index if f"{model.name}_{name}" in staged.summary().index]
     assert len(names) > len(model.endings)
-    assert not disagreements(staged, {f"{model.name}_{name}": (alone[name].mean, alone[name].sd, 40_000) for name in names})
+    assert not disagreements(
+        staged, {f"{model.name}_{name}": (alone[name].mean, alone[name].sd, 40_000) for name in names}
+    )
     assert all(staged[f"{model.name}_{name}"].sd == pytest.approx(alone[name].sd, rel=0.1, abs=0.01) for name in names)
     if "days" in names:
         assert staged["days"].mean == pytest.approx(staged[f"{model.name}_days"].mean, abs=0.1)
@@ -95,14 +103,23 @@ def test_a_chase_is_run_by_the_party_as_hunger_has_left_it():
     starved = {"supplies": {"stock": 0, "needs": ["food"], "burn": "never"}, "plan": [{"stay": 4}, {"chase": chase}]}
     staged = run({"model": "expedition", "party": party} | starved, 40_000)
     alone = run({"model": "chase", "party": [{"bonus": 3, "exhaustion": 2}]} | chase, 40_000)
-    assert not disagreements(staged, {f"chase_{name}": (alone[name].mean, alone[name].sd, 40_000) for name in ("escaped", "rounds")})
+    assert not disagreements(
+        staged, {f"chase_{name}": (alone[name].mean, alone[name].sd, 40_000) for name in ("escaped", "rounds")}
+    )
 
 
 def test_going_short_and_butchering_make_the_night_worse():
     hungry = {"plan": [{"stay": 1}], "rest": {}, "party": [{"hp": 20}] * 2}
     assert only(hungry | {"supplies": {"stock": 3, "burn": "never"}})["ceiling"] == 19 + 18
     assert only(hungry | {"supplies": {"stock": 2}})["ceiling"] == 40
-    butchered = only({"plan": [{"butcher": {"pounds": 600, "stock": 8, "dcs": [0] * 7}}], "rest": {}, "supplies": {"stock": 9}, "party": [{}, {"name": "B", "bonus": 1}]})
+    butchered = only(
+        {
+            "plan": [{"butcher": {"pounds": 600, "stock": 8, "dcs": [0] * 7}}],
+            "rest": {},
+            "supplies": {"stock": 9},
+            "party": [{}, {"name": "B", "bonus": 1}],
+        }
+    )
     assert (butchered["B.ceiling"], butchered["ceiling"], butchered["stock_left"]) == (7, 17, 11)
 
 
@@ -113,12 +130,21 @@ def test_an_encounter_in_camp_and_days_lost_spoil_the_rest():
 
 
 def test_water_found_in_camp_saves_stock():
-    keys = {"plan": [{"stay": 1}], "supplies": {"stock": 50}, "rest": {"camp": {}}, "party": [{"chore": "water", "count": 2}]}
+    keys = {
+        "plan": [{"stay": 1}],
+        "supplies": {"stock": 50},
+        "rest": {"camp": {}},
+        "party": [{"chore": "water", "count": 2}],
+    }
     assert_mean(run({"model": "expedition"} | keys), "stock_left", 44 + 2 * 0.75)
 
 
 def test_a_searchs_events_reach_the_stock():
-    search = {"target": 2, "results": [{"successes": 1, "event": "minor"}] * 6, "events": {"minor": [{"stock": 5, "days": 1}]}}
+    search = {
+        "target": 2,
+        "results": [{"successes": 1, "event": "minor"}] * 6,
+        "events": {"minor": [{"stock": 5, "days": 1}]},
+    }
     outcomes = only({"plan": [{"forage": search}], "supplies": {"stock": 0, "needs": []}, "party": [{}]})
     assert (outcomes["stock_left"], outcomes["days"], outcomes["forage_days"]) == (10, 4, 4)
 
@@ -129,7 +155,11 @@ def test_a_stage_is_skipped_unless_its_condition_holds():
 
 
 def test_a_detour_meets_the_same_dice_at_the_same_stage():
-    straight = {"model": "expedition", "party": PARTY, "plan": [{"travel": 3, "navigation_dc": 15}, {"hunt": {"target": 9}}]}
+    straight = {
+        "model": "expedition",
+        "party": PARTY,
+        "plan": [{"travel": 3, "navigation_dc": 15}, {"hunt": {"target": 9}}],
+    }
     detour = straight | {"plan": [{"stay": 5}, {"travel": 9, "road": True}, {"hunt": {"target": 9}}]}
     paired = simkit.compare({"straight": straight, "detour": detour}, trials=2_000, seed=1)
     assert paired.difference("detour", "hunt_days").sd == 0 < paired.difference("detour", "days").sd

@@ -20,8 +20,16 @@ SHORT = {"route.1.hexes": 6, "food": 10}
         (None, SHORT, {"rain_chance": 0.6}),
         (None, SHORT | {"pace": "fast", "food": 45}, {"food": 55}),
         ("slow-and-hidden", SHORT, {"foe_perception": 15}),
-        (None, SHORT | {"route.1.favored_terrain": True, "foe_perception": 10, "water": 10}, {"party.Ranger.class": "scout"}),
-        ("through-storms", SHORT | {"exhaustion_rules": 2024, "foe_stealth": None, "water": 40}, {"exhaustion_rules": 2014}),
+        (
+            None,
+            SHORT | {"route.1.favored_terrain": True, "foe_perception": 10, "water": 10},
+            {"party.Ranger.class": "scout"},
+        ),
+        (
+            "through-storms",
+            SHORT | {"exhaustion_rules": 2024, "foe_stealth": None, "party.2.exhaustion": 4},
+            {"exhaustion_rules": 2014},
+        ),
         ("by-river", {"route.0.hexes": 15, "route.1.hexes": 2.5}, {"route.0.portage_chance": 0}),
     ],
 )
@@ -49,13 +57,21 @@ def test_the_underdark_against_a_plain_loop(label, changes, unlike):
 
 
 def test_with_a_map_the_underdark_is_arithmetic():
-    keys = {"model": "underdark", "party": [{"exhaustion": 3}], "miles": 40_000.5, "map": True, "miles_per_day": {"normal": 100}}
+    keys = {
+        "model": "underdark",
+        "party": [{"exhaustion": 3}],
+        "miles": 40_000.5,
+        "map": True,
+        "miles_per_day": {"normal": 100},
+    }
     # Two days at half speed, while the exhaustion wears off.
     assert run(keys | {"max_days": 500}, 3)["days"].mean == 402
 
 
 def test_a_changed_foraging_key_keeps_the_journeys_own_dc():
-    assert simkit.load({"model": "underdark", "party": [{}], "miles": 1, "foraging": {"yield": "2d6"}}).foraging.dc == 15
+    assert (
+        simkit.load({"model": "underdark", "party": [{}], "miles": 1, "foraging": {"yield": "2d6"}}).foraging.dc == 15
+    )
 
 
 @pytest.mark.parametrize(
@@ -64,7 +80,10 @@ def test_a_changed_foraging_key_keeps_the_journeys_own_dc():
         ({}, {"necros": 0}),
         ({"rest_when": "lowest_hp <= 7 and rations >= 4"}, {"terrains.caverns.rest": 8, "terrains.canyons.rest": 8}),
         ({"terrains.mountains.forage": 6, "rations": 4}, {"terrains.mountains.forage": 7}),
-        ({"route": ["shrine", "chasm", "quagmire"], "madness": 9, "unexplored_hexes": 2, "rations": 60}, {"unexplored_hexes": 9}),
+        (
+            {"route": ["shrine", "chasm", "quagmire"], "madness": 9, "unexplored_hexes": 2, "rations": 60},
+            {"unexplored_hexes": 9},
+        ),
         ({"route": ["caverns"] * 3, "relics": 1, "gate_search": False, "madness": 8}, {"search_rations": 0}),
         ({"captives": 12, "party.Demonologist.class": "wizard", "encounter_damage": 0}, {"captives": 9}),
     ],

@@ -114,7 +114,9 @@ class Search(Hosted):
         start = now.within(self.scope, endings=self.model.endings)
         search = self.model.start(start)
         self._record_ended(state, search, start, np.arange(now.size))
-        state.kept[self.scope] = _Searching(replace(search, party=None), start.ending_codes, *np.zeros((2, now.size), np.int32))
+        state.kept[self.scope] = _Searching(
+            replace(search, party=None), start.ending_codes, *np.zeros((2, now.size), np.int32)
+        )
 
     def advance(self, state: ExpeditionState, now: Step, here: Mask) -> Mask:
         kept: _Searching = state.kept[self.scope]
