@@ -22,7 +22,6 @@ class Params(BaseModel):
         validate_default=True,
         serialize_by_alias=True,
         coerce_numbers_to_str=True,
-        use_attribute_docstrings=True,
     )
 
     # The key that a bare value stands for: with "dc", `easy = 10` is `easy = { dc = 10 }`.

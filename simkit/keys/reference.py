@@ -1,8 +1,13 @@
 """What the code says about each key, for the manual and for new scenarios."""
 
+import ast
+import inspect
 import json
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
 from typing import Any, get_args, get_origin
 
 from pydantic import TypeAdapter
@@ -27,16 +32,32 @@ class KeyInfo:
 
 def keys_of(table: type[Params]) -> list[KeyInfo]:
     table.model_rebuild()
-    return [_info(field.alias or name, field) for name, field in table.model_fields.items()]
+    parents = [parent for parent in reversed(table.__mro__) if issubclass(parent, Params)]
+    meanings = {name: text for parent in parents for name, text in _docstrings(parent).items()}
+    fields = table.model_fields.items()
+    return [_info(field.alias or name, field, field.description or meanings.get(name, "")) for name, field in fields]
 
 
-def _info(key: str, field: FieldInfo) -> KeyInfo:
+@cache
+def _docstrings(table: type) -> dict[str, str]:
+    """The text under each key. pydantic can read these too, but it would do so at every start."""
+    try:
+        definition = ast.parse(textwrap.dedent(inspect.getsource(table))).body[0]
+    except (OSError, TypeError):
+        # One defined in a notebook has no source to read.
+        return {}
+    return {
+        ast.unparse(key.target): str(text.value.value)
+        for key, text in pairwise(getattr(definition, "body", ()))
+        if isinstance(key, ast.AnnAssign) and isinstance(text, ast.Expr) and isinstance(text.value, ast.Constant)
+    }
+
+
+def _info(key: str, field: FieldInfo, meaning: str) -> KeyInfo:
     parts = list(_parts(field.annotation))
     table = next((part for part in parts if isinstance(part, type) and issubclass(part, Params)), None)
     is_list = any(get_origin(part) in (tuple, dict) for part in parts)
-    return KeyInfo(
-        key, field.is_required(), _default(field), " ".join((field.description or "").split()), table, is_list
-    )
+    return KeyInfo(key, field.is_required(), _default(field), " ".join(meaning.split()), table, is_list)
 
 
 def _parts(annotation: Any) -> Iterator[Any]:

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
+from simkit.keys.reference import keys_of
 from simkit.models.base import Model
 
 _TEXT = {"type": "string"}
@@ -26,15 +27,12 @@ class _AsWritten(GenerateJsonSchema):
 
     def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
         table = super().model_schema(schema)
+        for info in keys_of(schema["cls"]):
+            if info.key in ("party", "foes"):
+                table["properties"][info.key] = {"anyOf": [table["properties"][info.key], _TEXT]}
+            table["properties"][info.key]["description"] = info.meaning
         if shorthand := getattr(schema["cls"], "shorthand", None):
             return {"anyOf": [table, table["properties"][shorthand]]}
-        return table
-
-    def model_fields_schema(self, schema: core_schema.ModelFieldsSchema) -> JsonSchemaValue:
-        table = super().model_fields_schema(schema)
-        for side in table["properties"].keys() & {"party", "foes"}:
-            creatures = table["properties"][side]
-            table["properties"][side] = {"description": creatures.get("description", ""), "anyOf": [creatures, _TEXT]}
         return table
 
     def tuple_schema(self, schema: core_schema.TupleSchema) -> JsonSchemaValue:
