@@ -32,7 +32,8 @@ def select_trials(state: Any, indices: Ints) -> Any:
 def put_trials(state: Any, indices: Ints, some: Any) -> None:
     """Writes back, in place, trials that `select_trials` took out."""
     if isinstance(state, np.ndarray):
-        state[..., indices] = some
+        for row, part in zip(np.atleast_2d(state), np.atleast_2d(some), strict=True):
+            row[..., indices] = part
     elif isinstance(state, list):
         for whole, part in zip(state, some, strict=True):
             put_trials(whole, indices, part)

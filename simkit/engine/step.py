@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from simkit import limits
-from simkit.arrays import Array, Ints, IntType, Mask, both, int_type, ones
+from simkit.arrays import Array, Ints, IntType, Mask, both, ones
 from simkit.dice import Dice, sample
 from simkit.engine.story import Line, told
 from simkit.engine.streams import Streams, Trials
@@ -16,6 +16,8 @@ from simkit.errors import unknown
 
 # None for one roll a trial; else how many creatures roll, or their numbers, for a [creature, trial] result.
 Rows: TypeAlias = int | Sequence[int] | None
+
+_SHARE_WORTH_PICKING_OUT = 0.2
 
 
 class Step:
@@ -60,9 +62,19 @@ class Step:
 
     def roll(self, name: str, dice: Dice | str | int, rows: Rows = None, dtype: IntType = np.int64) -> Ints:
         dice = Dice.parse(dice)
-        if not np.can_cast(int_type(dice.low, dice.high), dtype):
+        if max(dice.high, -dice.low).bit_length() >= 8 * np.dtype(dtype).itemsize:
             raise ValueError(f"{dtype.__name__} cannot hold every total of {dice}")
         return _shaped(sample(dice, self._streams, name, self._claim(name, rows)).astype(dtype, copy=False), rows)
+
+    def roll_where(self, where: Mask, name: str, dice: Dice, rows: Rows = None, dtype: IntType = np.int64) -> Ints:
+        """The roll in the trials where the mask holds, and 0 in the others. When they are few, only they roll."""
+        if np.count_nonzero(where) > _SHARE_WORTH_PICKING_OUT * self.size:
+            return self.roll(name, dice, rows, dtype) * ones(where)
+        trials = np.flatnonzero(where)
+        rolled = self.only(trials).roll(name, dice if trials.size else 0, rows, dtype)
+        everyone: Ints = np.zeros((*rolled.shape[:-1], self.size), dtype)
+        everyone[..., trials] = rolled
+        return everyone
 
     def chance(self, name: str, probability: float, rows: Rows = None) -> Mask:
         return _shaped(self._streams.chance(name, probability, self._claim(name, rows)), rows)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simkit.arrays import Ints, Mask, at_most, count, int_type, ones, ranks, total
+from simkit.arrays import Ints, Mask, at_most, choose, count, int_type, ones, ranks, total
 from simkit.conditions import Names
 from simkit.engine.step import Step
 from simkit.models.netherworld.keys import Crossing
 from simkit.models.netherworld.terrain import Terrains
+from simkit.rules.exhaustion import DEAD
 from simkit.rules.journey import JourneyState
 
 _GLOW = 2
@@ -52,25 +53,23 @@ class Day:
 
     def save(self, name: str, where: Mask, target: Ints | int, modifier: Ints | int) -> Ints:
         """By how much it is made, or below 0 where it fails or is not rolled."""
-        trials, margin = np.flatnonzero(where & self._now.live), np.full(self._now.size, -1, self._state.rations.dtype)
-        if trials.size:
-            few, die = self._now.only(trials), self._keys.save_die
-            needed = np.broadcast_to(np.subtract(target, modifier, dtype=margin.dtype), margin.shape).take(trials)
-            margin[trials] = (rolled := few.roll(name, die, dtype=int_type(die.widest))) - needed
-            few.log(True, "{name}: {rolled}, needing {needed}.", name=name.capitalize(), rolled=rolled, needed=needed)
-        return margin
+        rolls, now = where & self._now.live, self._now
+        needed = np.subtract(target, modifier, dtype=self._keys.margin_type)
+        rolled = now.roll_where(rolls, name, self._keys.save_die, dtype=self._keys.margin_type)
+        now.log(rolls, "{name}: {rolled}, needing {needed}.", name=name.capitalize(), rolled=rolled, needed=needed)
+        return choose(rolls, rolled - needed, -1)
 
     def per(self, *traits: str) -> Ints:
         """How many living characters have any of these traits."""
-        return count(self._party.alive[[row for row, each in enumerate(self._keys.roster) if each.has_trait(*traits)]])
+        rows = [row for row, each in enumerate(self._keys.roster) if each.has_trait(*traits)]
+        return self._wide(count(self._party.exhaustion[rows] < DEAD))
 
     def fight(self, name: str, where: Mask) -> None:
         self._state.counts["encounters"] += ones(where & self._now.live)
         self._now.log(where, "An encounter.")
-        if (dice := self._keys.encounter_damage) and (trials := np.flatnonzero(where)).size:
-            damage: Ints = np.zeros(self._party.hp.shape, int_type(dice.widest))
-            damage[:, trials] = self._now.only(trials).roll(f"{name} damage", dice, len(damage), damage.dtype.type)
-            self._lose_life(damage)
+        if dice := self._keys.encounter_damage:
+            rows = len(self._keys.roster)
+            self._lose_life(self._now.roll_where(where, f"{name} damage", dice, rows, int_type(dice.widest)))
 
     def _has(self, key: str, among: Mask) -> Mask:
         return self._terrains.has(key, self._state.terrain, among & self._now.live)
@@ -79,7 +78,7 @@ class Day:
         return self._terrains.value(key, self._state.terrain)
 
     def _wide(self, values: Ints) -> Ints:
-        return values.astype(self._state.rations.dtype, copy=False)
+        return values.astype(self._keys.margin_type, copy=False)
 
     def _lose_life(self, life: Ints) -> None:
         if life.any():
@@ -89,7 +88,7 @@ class Day:
     def _chance_an_encounter(self, name: str, where: Mask) -> None:
         met = self._has("encounter", where) & (self._now.die(name, 6, dtype=np.int8) >= self._value("encounter"))
         target = self._wide(count(self._party.alive)) + self._state.captives + self._value("stealth")
-        modifier = self.per("rogue", "halfling") - _GLOW * (self._wide(self.per("paladin", "elf")) + self._keys.relics)
+        modifier = self.per("rogue", "halfling") - _GLOW * (self.per("paladin", "elf") + self._keys.relics)
         self.fight(
             name, met & (self.save(f"stealth against the {name}", self._has("stealth", met), target, modifier) < 0)
         )
@@ -104,7 +103,7 @@ class Day:
     def _pay_toll(self) -> Mask:
         if not self._keys.necros:
             return np.zeros(self._now.size, bool)
-        price = self._wide(count(self._party.alive)) * self._value("toll")
+        price = count(self._party.alive).astype(np.int32) * self._value("toll")
         pays = self._has("toll", self._state.necros >= price)
         self._state.necros -= price * ones(pays)
         self._now.log(pays, "The party pays {price} necros for a day's lodging.", price=price)
@@ -113,9 +112,9 @@ class Day:
     def _forage(self) -> Mask:
         state = self._state
         dwarves = self.per("dwarf") * ones(self._has("climb", self._now.live))
-        modifier = self._wide(self.per("demonologist")) + dwarves - state.days_here
+        modifier = self.per("demonologist") + dwarves - state.days_here
         margin = self.save("foraging", self._has("forage", self._now.live), self._value("forage"), modifier)
-        state.rations += margin * (count(self._party.alive) * ones(margin > 0))
+        state.rations += margin.astype(state.rations.dtype) * (count(self._party.alive) * ones(margin > 0))
         return margin >= 0
 
     def _eat(self, provided_for: Mask) -> Mask:
@@ -163,7 +162,7 @@ class Day:
     def _find_the_way(self, moving: Mask) -> Mask:
         state = self._state
         moving = moving & self._now.live & (state.days_here >= self._value("days") - 1)
-        unsure, modifier = self._has("orientation", moving), self._wide(self.per("demonologist")) + state.days_here
+        unsure, modifier = self._has("orientation", moving), self.per("demonologist") + state.days_here
         lost = unsure & (self.save("orientation", unsure, self._value("orientation"), modifier) < 0)
         state.counts["times_lost"] += ones(lost)
         return moving ^ lost

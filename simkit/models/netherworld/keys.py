@@ -1,9 +1,11 @@
 """The keys of a Netherworld crossing."""
 
+from functools import cached_property
 from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
+from simkit.arrays import IntType, int_type
 from simkit.dice import Dice
 from simkit.errors import InputError, located, unknown
 from simkit.keys import AnyCase, Chance, ConditionKey, DiceKey, Label, Natural, OneOrMany
@@ -68,3 +70,14 @@ class Crossing(Journey):
         if self.rest_when:
             with located("rest_when"):
                 self.rest_when.check_names(REST_NAMES)
+
+    @cached_property
+    def widest_margin(self) -> int:
+        """No save's target, modifier or margin is larger."""
+        figures = max(abs(figure or 0) for terrain in self.terrains.values() for _, figure in terrain)
+        crowd = 4 * len(self.roster) + self.captives + 2 * self.relics
+        return self.save_die.widest + figures + crowd + self.madness + self.max_days
+
+    @cached_property
+    def margin_type(self) -> IntType:
+        return int_type(self.widest_margin)

@@ -25,7 +25,8 @@ class Netherworld(Crossing, Model):
 
     @cached_property
     def _terrains(self) -> Terrains:
-        return Terrains(self.terrains)
+        """Those that the party can come to."""
+        return Terrains({name: self.terrains[name] for name in self.terrains if self.gate_search or name in self.route})
 
     @cached_property
     def _terrain_by_hexes_left(self) -> Table:
@@ -40,13 +41,7 @@ class Netherworld(Crossing, Model):
         return min(self.max_days, 2 * len(self.route) + 12 * self.gate_search)
 
     def start(self, now: Step) -> CrossingState:
-        figures = [abs(figure or 0) for terrain in self.terrains.values() for _, figure in terrain]
-        # No save's margin, nor any target or modifier, is larger.
-        margin = self.save_die.widest + max(figures) + 2 * self.relics + self.madness + self.captives + self.max_days
-        margin += 4 * len(self.roster)
-        wide = int_type(
-            self.rations + self.max_days * (margin * len(self.roster) + self.search_rations.widest), self.necros
-        )
+        most_in_a_day = self.widest_margin * len(self.roster) + self.search_rations.widest
         counted = ["rest_days"] * bool(self.rest_when) + ["hexes_searched"] * self.gate_search
         hexes_left = np.full(
             now.size, len(self.route), int_type(len(self.route), self.unexplored_hexes, _FARTHEST_NEW_GATE)
@@ -58,9 +53,9 @@ class Netherworld(Crossing, Model):
             terrain=np.full(now.size, self._terrains.place(self.route[0]), np.int8),
             days_here=np.zeros(now.size, int_type(self.max_days)),
             climbed=climbed,
-            rations=np.full(now.size, self.rations, wide),
+            rations=np.full(now.size, self.rations, int_type(self.rations + self.max_days * most_in_a_day)),
             captives=np.full(now.size, self.captives, int_type(self.captives)),
-            necros=np.full(now.size, self.necros, wide),
+            necros=np.full(now.size, self.necros, np.int32 if self.necros else np.int8),
             gate_open=gate_open,
             searching=searching,
             heading_for_a_gate=heading_for_a_gate,
@@ -99,6 +94,8 @@ class Netherworld(Crossing, Model):
         self.end_day(state, now, at_the_gate)
 
     def _try_the_gate(self, state: CrossingState, now: Step, day: Day, at_the_gate: Mask) -> None:
+        if not at_the_gate.any():
+            return
         if self.gate_monster:
             day.fight("gate monster", at_the_gate & now.chance("gate monster", self.gate_monster))
         trying = at_the_gate & now.live

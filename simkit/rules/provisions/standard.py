@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, Mask, at_least, ones, total
+from simkit.arrays import Array, Ints, Mask, at_least, at_most, ones, total
 from simkit.engine.step import Step
 from simkit.rules.party import Party
 from simkit.rules.provisions.foraging import Foragers
@@ -98,7 +98,7 @@ class StandardLarder(Larder):
             return np.zeros_like(eaten)
         endures = party.roster.column(lambda each: HALVES * max(1, 3 + each.modifier("con")))
         # Past what it can endure, more hunger changes nothing.
-        self.hunger = np.minimum(self.hunger + (HALVES - eaten), endures.astype(self.hunger.dtype) + 1)
+        self.hunger = at_most(self.hunger + (HALVES - eaten), int(endures.max()) + 1)
         self.hunger *= ones(eating & (eaten < HALVES))
         return ones(self.hunger > endures)
 
