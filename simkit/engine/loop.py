@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 
 from simkit.arrays import Array, Ints, int_type
-from simkit.engine.state import is_container, select_trials
+from simkit.engine.state import check_state, select_trials
 from simkit.engine.step import Step
 from simkit.engine.story import Line
 from simkit.engine.streams import Streams, Trials
@@ -65,8 +65,7 @@ def begin(model: Playable, seed: int, trials: range | Ints, story: list[Line] | 
     numbers = np.arange(trials.start, trials.stop, dtype=np.int64) if isinstance(trials, range) else trials
     now = Step(Streams(seed, Trials(numbers)), model.endings, model.step_limit, np.ones(len(trials), bool), story)
     state = model.start(now)
-    if not is_container(state):
-        raise TypeError("start must return a dataclass that is not frozen, a SimpleNamespace or a dict")
+    check_state(state, now.size)
     return state, now
 
 
@@ -141,5 +140,5 @@ def read(values: Array | float, indices: Ints) -> Array:
     if isinstance(values, np.ndarray) and values.ndim:
         if values.ndim > 1:
             raise ValueError("an outcome must have one value for each trial")
-        return values.take(indices, mode="wrap")
+        return values.take(indices, mode="clip")
     return np.full(indices.size, values, int_type(values) if type(values) is int else None)

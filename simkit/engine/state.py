@@ -17,7 +17,7 @@ T = TypeVar("T")
 def select_trials(state: Any, indices: Ints) -> Any:
     """A copy of the state with only some trials. Frozen dataclasses and other objects are constants, and are shared."""
     if isinstance(state, np.ndarray):
-        return state.take(indices, axis=-1, mode="wrap")
+        return state.take(indices, axis=-1, mode="clip")
     if isinstance(state, dict):
         return {key: select_trials(value, indices) for key, value in state.items()}
     if isinstance(state, list):
@@ -42,6 +42,18 @@ def put_trials(state: Any, indices: Ints, some: Any) -> None:
             put_trials(whole, indices, some[key])
     elif is_container(state):
         put_trials(vars(state), indices, vars(some))
+
+
+def check_state(state: Any, trials: int) -> None:
+    """Refuses a state that `select_trials` would garble."""
+    if not is_container(state):
+        raise TypeError("start must return a dataclass that is not frozen, a SimpleNamespace or a dict")
+    parts = state if isinstance(state, list) else (state if isinstance(state, dict) else vars(state)).values()
+    for part in parts:
+        if is_container(part):
+            check_state(part, trials)
+        elif isinstance(part, np.ndarray) and part.shape[-1:] not in ((trials,), (1,)):
+            raise TypeError(f"an array of shape {part.shape} in the state does not have the trials on its last axis")
 
 
 def is_container(state: Any) -> bool:

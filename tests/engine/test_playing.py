@@ -65,6 +65,15 @@ def test_the_step_limit_ends_a_trial_unfinished():
     assert_mean(run(climb(most=2)), "unfinished", 35 / 36)
 
 
+def test_a_table_in_the_state_is_refused_and_not_garbled():
+    class Tabled(type(climb())):
+        def start(self, now):
+            return SimpleNamespace(height=np.zeros(now.size, int), table=np.arange(7))
+
+    with pytest.raises(TypeError, match="trials on its last axis"):
+        run(Tabled(), 100)
+
+
 def test_one_name_cannot_be_rolled_twice():
     with pytest.raises(ValueError, match="rolled twice"):
         run(climb(rolls_twice=True), 1)
