@@ -2,7 +2,7 @@ PYTHON ?= python3
 DEMO := .venv-demo/bin
 DEV := .venv/bin
 
-.PHONY: demo test lint bench docs
+.PHONY: demo test lint bench docs reports
 
 demo: .venv-demo/installed
 	$(DEMO)/simkit compare momentum --vary momentum=none,simple,complex --trials 1M --seed 1 --plot out/momentum.png
@@ -19,6 +19,9 @@ lint: .venv/installed
 
 bench: .venv/installed
 	$(DEV)/python -m experiments.speed
+
+reports: .venv/installed
+	$(DEV)/python -m experiments.reports
 
 docs: .venv/installed
 	$(DEV)/python -m docs.key_tables

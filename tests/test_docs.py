@@ -12,7 +12,9 @@ from simkit.models.catalog import bundled_names
 from simkit.studies.trials import Sample
 
 ROOT = Path(__file__).parent.parent
-EVERY_PAGE = pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
+EVERY_PAGE = pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *ROOT.glob("[nr]*/README.md"), *PAGES], ids=lambda page: page.name
+)
 # A block whose first line is a comment such as `# party.csv` is saved under that name for the blocks after it.
 BLOCK = re.compile(r"^```(\w+)\n(?:# (\S+\.\w+)\n)?(.*?)^```", re.DOTALL | re.MULTILINE)
 

@@ -16,7 +16,9 @@ _UNLIMITED = 10_000
 
 def write(document: Document, file: TextIO) -> None:
     """Pictures and code are for pages, and are not shown."""
-    console = Console(file=file, highlight=False, emoji=False, markup=False)
+    console = Console(
+        file=file, force_terminal=file.isatty(), force_jupyter=False, highlight=False, emoji=False, markup=False
+    )
     if not console.is_terminal:
         console.width = _UNLIMITED
     for place, part in enumerate(document):

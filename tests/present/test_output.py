@@ -40,6 +40,12 @@ def test_a_figure_has_the_digits_that_its_trials_support(counts, yes_no, text):
     assert mean_of(Tally(counts, yes_no)) == text
 
 
+def test_repr_is_plain_text_in_a_notebook_too(monkeypatch):
+    monkeypatch.setattr("rich.console._is_jupyter", lambda: True)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert repr(simkit.run("rooftops", 10)).startswith("Over the rooftops\n")
+
+
 def test_names_are_shown_as_typed_in_a_terminal(cli, awkward):
     for command in ("run", "trace", "timeline"):
         out = cli(f"{command} {awkward}").out

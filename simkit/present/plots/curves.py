@@ -113,7 +113,13 @@ def heat_map(axes: Axes, sweep: Sweep, measure: Statistic) -> Axes:
             mean = means[row, column]
             ink = "white" if mean <= (np.nanmin(means) + np.nanmax(means)) / 2 else "black"
             axes.text(
-                column, row, f"{mean:.0%}" if is_chance else f"{mean:,.3g}", color=ink, ha="center", va="center", size=8
+                column,
+                row,
+                _whole_percent(mean) if is_chance else f"{mean:,.3g}",
+                color=ink,
+                ha="center",
+                va="center",
+                size=8,
             )
     _tick(axes.xaxis, [shown(value) for value in grid.values[grid.paths[0]]], 10)
     _tick(axes.yaxis, [", ".join(map(shown, list(grid.points[line[0]].values())[1:])) for line in lines], 20)
@@ -122,6 +128,10 @@ def heat_map(axes: Axes, sweep: Sweep, measure: Statistic) -> Axes:
     title = f"{titled(measures.named(grid.models[0], measure))}, each to within {within}"
     dress(axes, title, grid.paths[0], ", ".join(grid.paths[1:])).grid(False)
     return axes
+
+
+def _whole_percent(share: float) -> str:
+    return "<1%" if share < 0.005 else ">99%" if share >= 0.995 else f"{share:.0%}"
 
 
 def sweep_panels(sweep: Sweep) -> list[Panel]:

@@ -1,0 +1,1 @@
+"""The studies behind `reports/`. Every sentence is made from the numbers, so it stays true when a rule is tuned."""

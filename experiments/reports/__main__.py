@@ -1,0 +1,21 @@
+"""`make reports`, or `python -m experiments.reports NAME...` for some of them."""
+
+import shutil
+import sys
+import time
+from pathlib import Path
+
+from experiments.reports.catalog import REPORTS
+from experiments.reports.common import Size
+from simkit.present.page import save_page
+
+FOLDER = Path(__file__).parent.parent.parent / "reports"
+
+if unknown := set(sys.argv[1:]) - set(REPORTS):
+    sys.exit(f"no such report: {', '.join(unknown)}. There are: {', '.join(REPORTS)}")
+for name in sys.argv[1:] or REPORTS:
+    started = time.monotonic()
+    document = REPORTS[name].document(Size())
+    shutil.rmtree(FOLDER / f"{name}-pictures", ignore_errors=True)
+    save_page(REPORTS[name].title, document, FOLDER / f"{name}.md")
+    print(f"reports/{name}.md: {time.monotonic() - started:.0f} s")
