@@ -1,5 +1,6 @@
 """Reading and writing users' files safely."""
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from pathlib import Path
 
 from simkit import limits
 from simkit.errors import InputError
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
@@ -25,7 +28,9 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
 def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
     from charset_normalizer import from_bytes
 
-    text = from_bytes(read_bytes(path, limit), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    readings = from_bytes(read_bytes(path, limit), cp_isolation=_ENCODINGS, threshold=math.inf)
+    # Nearly any bytes are Windows-1252, and a short Chinese name can look likelier that way than as the UTF-8 it is.
+    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if text is None:
         raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8")
     return str(text)

@@ -21,7 +21,7 @@ Readings: TypeAlias = Mapping[str, Array | float]
 Watcher: TypeAlias = Callable[[Any, Step], None]
 
 # Dropping ended trials costs about as much as this many steps, so it waits until that much has been wasted on them.
-_STEPS_WORTH_A_COMPACTION = 1.5
+_STEPS_WORTH_A_COMPACTION = 3
 _LARGEST_BLOCK_GLIBC_LEARNS_FROM = 31 * 2**20
 
 

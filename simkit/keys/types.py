@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal, DecimalException
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
 
@@ -21,7 +22,7 @@ _THOUSANDS = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
 def word(written: Any) -> Any:
     """A key or a choice as simkit spells it: `Hit Dice` and `hit-dice` are `hit_dice`."""
     if isinstance(written, str | int) and not isinstance(written, bool):
-        return re.sub(r"[\s-]+", "_", str(written).strip().lower())
+        return re.sub(r"[\s-]+", "_", normalize("NFKC", str(written)).strip().lower())
     return written
 
 

@@ -2,15 +2,25 @@
 
 import json
 import math
+import re
 import tomllib
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date, time
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from simkit import files, limits
 from simkit.errors import InputError, KeyPath, quoted
+
+_TOO_DEEP = f"lists and tables may be at most {limits.NESTING} deep"
+_TOO_MANY = f"the file holds more than the limit of {limits.FILE_VALUES:,} values"
+# The parsers take time in the square of such nesting, so it is looked for first.
+_DEEP_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]{{0,200}}+"|'[^'\n]{{0,200}}+')[ \t]*+){{{limits.NESTING + 1}}}"""
+)
+_DEEP_BRACKETS = re.compile(rf"(?:[\[{{]\s*+){{{limits.NESTING + 1}}}")
 
 
 def read_document(path: Path) -> Any:
@@ -23,7 +33,7 @@ def parsed(text: str, parse: Callable[[str], Any]) -> Any:
     try:
         return _Plain().copy(parse(text), ())
     except RecursionError:
-        raise InputError(f"lists and tables may be at most {limits.NESTING} deep") from None
+        raise InputError(_TOO_DEEP) from None
     except InputError:
         raise
     except ValueError as error:
@@ -44,6 +54,8 @@ def parse_json(text: str) -> Any:
 
 
 def parse_toml(text: str) -> Any:
+    if _DEEP_KEY.search(text):
+        raise InputError(_TOO_DEEP)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -53,7 +65,7 @@ def parse_toml(text: str) -> Any:
         line = int(place.split(",")[0])
         advice = {
             "Cannot overwrite a value": "this key is given twice",
-            "Invalid value": "text must stand in straight quotes",
+            "Invalid value": "text must stand in straight quotes, and spaces must be plain",
         }
         raise InputError(
             f"line {line}, {quoted(text.split(chr(10))[line - 1].strip())}: {advice.get(cause, cause)}"
@@ -62,16 +74,37 @@ def parse_toml(text: str) -> Any:
 
 def _parse_yaml(text: str) -> Any:
     from ruamel.yaml import YAML
+    from ruamel.yaml.composer import MaxDepthExceededError
     from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
+    if _DEEP_BRACKETS.search(text):
+        raise InputError(_TOO_DEEP)
+    yaml = YAML(typ="safe", pure=True)
+    yaml.max_depth = limits.NESTING + 1
     try:
         with warnings.catch_warnings(action="ignore"):
-            return YAML(typ="safe", pure=True).load(text)
+            # Aliases are counted before anything is built, since merging and messages would spell them all out.
+            if (root := yaml.compose(text)) is None:
+                return None
+            _count_nodes(root, count(1), 0)
+            return yaml.constructor.construct_document(root)
+    except MaxDepthExceededError:
+        raise InputError(_TOO_DEEP) from None
     except MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise InputError(f"{line}{error.problem}") from None
-    except (YAMLError, TypeError) as error:
+    except (YAMLError, TypeError, KeyError, AttributeError) as error:
         raise InputError(f"cannot be read: {' '.join(str(error).split())}") from None
+
+
+def _count_nodes(node: Any, counter: Iterator[int], depth: int) -> None:
+    if next(counter) > 2 * limits.FILE_VALUES:
+        raise InputError(f"{_TOO_MANY}, counting each alias in full")
+    if depth > limits.NESTING:
+        raise InputError(f"{_TOO_DEEP}, and may not contain themselves")
+    for child in node.value if isinstance(node.value, list) else ():
+        for part in child if isinstance(child, tuple) else (child,):
+            _count_nodes(part, counter, depth + 1)
 
 
 _PARSERS = {".toml": parse_toml, ".yaml": _parse_yaml, ".yml": _parse_yaml, ".json": parse_json}
@@ -79,7 +112,7 @@ SUFFIXES = tuple(_PARSERS)
 
 
 class _Plain:
-    """Copies parsed data, and stops at YAML aliases that multiply or refer to themselves."""
+    """Copies parsed data as plain values, within the limits."""
 
     def __init__(self) -> None:
         self._values = 0
@@ -87,13 +120,9 @@ class _Plain:
     def copy(self, value: Any, path: KeyPath) -> Any:
         self._values += 1
         if self._values > limits.FILE_VALUES:
-            raise InputError(
-                f"the file holds more than the limit of {limits.FILE_VALUES:,} values, counting each alias in full"
-            )
+            raise InputError(_TOO_MANY)
         if len(path) > limits.NESTING:
-            raise InputError(
-                f"lists and tables may be at most {limits.NESTING} deep, and may not contain themselves", path[:1]
-            )
+            raise InputError(_TOO_DEEP, path[:1])
         if isinstance(value, dict):
             return {str(key): self.copy(item, (*path, str(key))) for key, item in value.items()}
         if isinstance(value, list):

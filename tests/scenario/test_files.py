@@ -33,6 +33,16 @@ def test_every_format_gives_the_same_scenario(folder, name, text, encoding):
     assert simkit.load(name).filled_in() == simkit.load(KEYS).filled_in()
 
 
+@pytest.mark.parametrize("name", ["梆撩笨谅", "竭臂枷涣", "Ãœ", "Þórr", "Иван", "🎲", "ǂǃǀ‽¤§"])
+def test_utf_8_is_never_taken_for_anything_else(folder, name):
+    write(folder, a_json=json.dumps(KEYS | {"title": name}, ensure_ascii=False))
+    assert simkit.load("a.json").title == name
+
+
+def test_a_name_matches_however_its_accents_are_stored():
+    assert simkit.load(KEYS, {"party.Zoe\u0308.hp": 5}).party[0].hp.low == 5
+
+
 def test_extends_merges_tables_and_replaces_lists(folder):
     write(
         folder,
