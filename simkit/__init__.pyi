@@ -21,10 +21,14 @@ from .models.base import Model as Model
 from .models.butcher import Butcher as Butcher
 from .models.chase import Chase as Chase
 from .models.delve import Delve as Delve
+from .models.expedition import Expedition as Expedition
 from .models.forage import Forage as Forage
 from .models.hunt import Hunt as Hunt
+from .models.jungle import Jungle as Jungle
+from .models.netherworld import Netherworld as Netherworld
 from .models.rest import Rest as Rest
 from .models.supplies import Supplies as Supplies
+from .models.underdark import Underdark as Underdark
 from .rules.creature import Creature as Creature
 from .scenario.creature_files import read_creatures as read_creatures
 from .scenario.loading import load as load

@@ -1,6 +1,5 @@
 """`make reports`, or `python -m experiments.reports NAME...` for some of them."""
 
-import shutil
 import sys
 import time
 from pathlib import Path
@@ -15,7 +14,8 @@ if unknown := set(sys.argv[1:]) - set(REPORTS):
     sys.exit(f"no such report: {', '.join(unknown)}. There are: {', '.join(REPORTS)}")
 for name in sys.argv[1:] or REPORTS:
     started = time.monotonic()
-    document = REPORTS[name].document(Size())
-    shutil.rmtree(FOLDER / f"{name}-pictures", ignore_errors=True)
-    save_page(REPORTS[name].title, document, FOLDER / f"{name}.md")
+    save_page(REPORTS[name].title, REPORTS[name].document(Size()), page := FOLDER / f"{name}.md")
+    for picture in FOLDER.glob(f"{name}-pictures/*"):
+        if f"/{picture.name})" not in page.read_text(encoding="utf-8"):
+            picture.unlink()
     print(f"reports/{name}.md: {time.monotonic() - started:.0f} s")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import simkit
-from experiments.reports import chases, resting, searches, stock
+from experiments.reports import chases, journeys, resting, searches, stock
 from experiments.reports.common import SEED, Section, Size
 from simkit.present.document import Document, Heading, Lines, Paragraph
 
@@ -31,4 +31,5 @@ REPORTS = {
         "Survival: stock, Hit Dice, sleep and searching",
         [stock.needed, stock.burning, resting.penalties, searches.days_to_find, searches.responses],
     ),
+    "journeys": Report("Journeys: pace, routes and provisions", [journeys.jungle, journeys.underdark, journeys.detour]),
 }

@@ -1,5 +1,6 @@
 """Cuts jobs into blocks, has them played here or by workers, and hands back their tallies in order."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -20,6 +21,7 @@ from simkit.engine.tasks import Task
 Progress: TypeAlias = Callable[[float], None]
 
 _SECONDS_PER_TASK = 0.08
+_SECONDS_TO_HAND_OUT_A_TASK = 0.05
 _TASKS_IN_FLIGHT_PER_WORKER = 3
 _WORKERS_OF_AN_UNKNOWN_EXECUTOR = 64
 
@@ -75,6 +77,13 @@ def play_jobs(jobs: Sequence[Job[T]], trials: range, crew: Crew) -> Generator[Pa
             yield from schedule.elsewhere(pool)
 
 
+def seconds_per_task(seconds_left: float, worker_count: int) -> float:
+    """One process hands out every task, so many workers need long ones. But the last is waited for by all."""
+    # The length at which handing them all out takes as long as that wait.
+    balanced = math.sqrt(seconds_left * _SECONDS_TO_HAND_OUT_A_TASK)
+    return max(_SECONDS_PER_TASK, min(worker_count * _SECONDS_TO_HAND_OUT_A_TASK, balanced))
+
+
 class _Schedule:
     def __init__(self, jobs: Sequence[Job[Any]], trials: range, crew: Crew) -> None:
         self.workers = crew.workers or (_WORKERS_OF_AN_UNKNOWN_EXECUTOR if crew.executor else workers.core_count())
@@ -94,8 +103,8 @@ class _Schedule:
             tally = piece.job.tally(piece.trials, self._watcher(piece))
             seconds = time.perf_counter() - started
             yield self._done(Part(piece.place, piece.trials, tally))
-            self._pieces_per_task = max(1, int(_SECONDS_PER_TASK / seconds))
             pieces_left = self.trials_left / len(piece.trials)
+            self._pieces_per_task = max(1, int(seconds_per_task(pieces_left * seconds, self.workers) / seconds))
             worth_a_pool = (
                 self.workers > 1 and pieces_left > 1 and pieces_left * seconds > workers.seconds_worth_a_pool()
             )

@@ -36,12 +36,17 @@ def findings(run: Run) -> list[str]:
     sentences = [f"Where {run.where}:"] if run.where else []
     if len(model.endings) > 1:
         sentences.append(sentence("; ".join([f"{clauses[0]} of the time", *clauses[1:]])))
-    for name in (name for name in model.headline if name in ledger.outcomes and ledger.outcomes[name].size):
-        tally = ledger.outcomes[name]
-        if tally.yes_no:
+    headline = {name: ledger.outcomes[name] for name in model.headline if name in ledger.outcomes}
+    numbers = {}
+    for name, tally in headline.items():
+        if tally.yes_no and tally.size:
             sentences.append(sentence(f"{phrase(model, name)} {chance(estimate(tally))} of the time"))
-        elif set(tally.counts) != {0}:
-            sentences.append(sentence(f"{spoken(name)}: {_usual(tally)}"))
+        elif any(tally.counts):
+            numbers[name] = f"{spoken(name)} {_usual(tally)}"
+    if numbers:
+        varies = any(len(headline[name].counts) > 1 for name in numbers)
+        lead = "On average (and in nine trials of ten)" if varies else "In every trial"
+        sentences.append(f"{lead}: {', '.join(numbers.values())}.")
     return sentences
 
 
@@ -51,11 +56,10 @@ def endings_seen(ledger: Ledger) -> list[str]:
 
 
 def _usual(tally: Tally) -> str:
-    low, middle, high = (number(tally.quantile(share)) for share in (0.05, 0.5, 0.95))
+    low, high = (number(tally.quantile(share)) for share in (0.05, 0.95))
     if len(tally.counts) == 1:
-        return f"{middle} in every trial"
-    usual = middle if low == high else f"{low} to {high}"
-    return f"{estimate(tally).mean:,.2f} on average, and {usual} in at least nine trials of ten"
+        return low
+    return f"{estimate(tally).mean:,.2f} ({low if low == high else f'{low} to {high}'})"
 
 
 def tables(ledger: Ledger) -> Document:
@@ -68,13 +72,15 @@ def _about_everyone(ledger: Ledger) -> list[str]:
 
 def ending_tables(ledger: Ledger) -> Document:
     shared = _about_everyone(ledger)
-    never = [name for name in shared if set(ledger.outcomes[name].counts) == {0} and not ledger.outcomes[name].yes_no]
-    shown = [name for name in shared if name not in never]
-    parts: Document = [_by_ending(ledger, shown)]
-    if unseen := [f"{name} ({mean_of(ledger.outcomes[name])})" for name, met in ledger.endings.items() if not met]:
-        parts.append(Paragraph(f"Never seen: {', '.join(unseen)}.", aside=True))
-    if never:
-        parts.append(Paragraph(f"0 in every trial: {', '.join(never)}.", aside=True))
+    idle = [name for name, tally in ledger.outcomes.items() if set(tally.counts) == {0} and not is_personal(name)]
+    parts: Document = [_by_ending(ledger, [name for name in shared if name not in idle])]
+    unseen_by_bound: dict[str, list[str]] = {}
+    for name in (name for name in idle if ledger.outcomes[name].yes_no):
+        unseen_by_bound.setdefault(mean_of(ledger.outcomes[name]), []).append(name)
+    for bound, names in unseen_by_bound.items():
+        parts.append(Paragraph(f"Never seen: {', '.join(names)} ({'each ' * (len(names) > 1)}{bound}).", aside=True))
+    if zeros := [name for name in idle if not ledger.outcomes[name].yes_no]:
+        parts.append(Paragraph(f"0 in every trial: {', '.join(zeros)}.", aside=True))
     return parts
 
 

@@ -44,7 +44,7 @@ A4_BETWEEN_THE_MARGINS = 680
 
 @pytest.fixture(scope="module")
 def report():
-    return simkit.report(simkit.load("deep-frontier", CHANGES), trials=1_000, seed=1, workers=1)
+    return simkit.report(simkit.load("deep-frontier", {"checks": []}).changed(CHANGES), trials=1_000, seed=1, workers=1)
 
 
 def test_the_findings_are_made_from_the_numbers(report):

@@ -33,6 +33,7 @@ def client():
 def many_small_tasks(monkeypatch):
     monkeypatch.setattr(trials, "_LARGEST_BLOCK", 500)
     monkeypatch.setattr(schedule, "_SECONDS_PER_TASK", 0)
+    monkeypatch.setattr(schedule, "_SECONDS_TO_HAND_OUT_A_TASK", 0)
 
 
 def tasks_run(client):

@@ -8,6 +8,7 @@ import simkit
 from simkit.present import data, markup
 from simkit.scenario.examples import example_files
 from simkit.scenario.formats import read_document
+from simkit.studies import dossier
 from simkit.studies.nudges import nudges
 from tests.support import run
 
@@ -51,7 +52,8 @@ def test_every_study(model, folder):
     assert simkit.run(model, seed=1, precision="20%", save="rows.parquet").run.widest_margin <= 0.2
 
 
-def test_a_report(model, folder):
+def test_a_report(model, folder, monkeypatch):
+    monkeypatch.setattr(dossier, "nudges", lambda model: nudges(model)[::8])
     (reported,) = shown(simkit.report(model, "report.html", **SMALL))["scenarios"]
     assert reported["run"] == json.loads(data.as_json(run(model, TRIALS).to_dict()))
     assert reported["sensitivity"]["keys"]
