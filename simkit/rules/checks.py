@@ -1,15 +1,21 @@
 """Rolling with advantage, and the chance that a check succeeds."""
 
+from typing import Any, Protocol
+
 import numpy as np
 
-from simkit.arrays import Array, Ints, Mask, ones
-from simkit.engine.step import Rows, Step
+from simkit.arrays import Array, Ints, IntType, Mask, ones
+from simkit.engine.step import Rows
 
 D20 = 20
 
 
+class Roller(Protocol):
+    def die(self, name: str, sides: int, rows: Any, dtype: IntType) -> Ints: ...
+
+
 def roll_face(
-    now: Step,
+    now: Roller,
     name: str,
     sides: int,
     rows: Rows = None,

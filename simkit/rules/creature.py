@@ -1,45 +1,54 @@
 """One schema for characters and foes in every model."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
 from simkit import limits
 from simkit.dice import Dice
-from simkit.errors import InputError
-from simkit.keys import AnyCase, Count, DiceKey, Label, Natural, OneOrMany, Params, Whole, word
+from simkit.errors import InputError, located
+from simkit.keys import Count, DiceKey, Label, Natural, OneOrMany, Whole, word
 from simkit.rules import abilities
 from simkit.rules.abilities import SaveBonuses, SkillBonuses
 from simkit.rules.exhaustion import Level
+from simkit.rules.fighting import Fighting
 from simkit.rules.rest_modifiers import Chore, RestModifiers
+from simkit.rules.sparse import Size as Size
+from simkit.rules.stat_block import Monster
 from simkit.rules.strategy import Strategy
 
-Size = Annotated[Literal["tiny", "small", "medium", "large", "huge", "gargantuan"], AnyCase]
 
-
-class Creature(Params):
+class Creature(Fighting):
     synonyms = abilities.ABILITY_BY_FULL_NAME | {
         "armor_class": "ac",
         "armour_class": "ac",
+        "armour": "armor",
+        "attack": "attacks",
+        "challenge_rating": "cr",
         "character": "name",
         "character_name": "name",
         "class_": "class",
         "hit_points": "hp",
+        "init": "initiative",
         "lvl": "level",
         "max_hp": "hp",
         "proficiency_bonus": "proficiency",
         "species": "race",
+        "spell_save_dc": "spell_dc",
+        "spell_slots": "slots",
     }
 
     name: Label | None = None
     """Shown in output; numbered if left out."""
     count: Annotated[Count, Field(le=limits.CREATURES)] = 1
     """That many identical creatures, each rolling for itself."""
+    monster: Monster | None = None
+    """Fills in the stat block of an SRD monster, or of one in the `bestiary`. Keys given beside it win."""
     level: Annotated[Count, Field(le=1000)] = 1
     """Sets `proficiency` and `hit_dice` unless they are given."""
     class_: Label | None = Field(default=None, alias="class")
-    """Counts as a trait."""
+    """Counts as a trait. In a fight, one of the twelve SRD classes also fills in a character sheet."""
     race: Label | None = None
     """Counts as a trait."""
     strength: Natural = Field(default=10, alias="str")
@@ -92,10 +101,32 @@ class Creature(Params):
     """In a chase, overrides its side's strategy."""
 
     def verify(self) -> None:
+        if self.monster:
+            with located("monster"):
+                if "monster" in map(word, self.monster.values):
+                    raise InputError("a stat block cannot name another monster")
+                # A weapon that is given takes the place of the stat block's attacks.
+                rearmed = self.weapon and "attacks" not in self.model_fields_set
+                self.assume(self.monster.values | ({"attacks": ()} if rearmed else {}))
+        # A class may yet supply the hit points.
+        if not self.class_ or "hp" in self.model_fields_set:
+            self.check_hit_points()
+
+    def check_hit_points(self) -> None:
         if self.hp.high < 1:
             raise InputError(f"must be at least 1, not {self.hp}", ("hp",))
         if self.current_hp is not None and self.current_hp > self.hp.high:
             raise InputError(f"is above hp, which is {self.hp}", ("current_hp",))
+
+    def assume(self, defaults: Mapping[str, Any]) -> None:
+        """Takes these for the keys that were not given. They do not count as given, so a change works them out anew."""
+        assumed = Creature(**defaults)
+        for attribute in assumed.model_fields_set:
+            value = getattr(assumed, attribute)
+            if attribute not in self.model_fields_set:
+                vars(self)[attribute] = value
+            elif isinstance(value, dict):
+                vars(self)[attribute] = value | getattr(self, attribute)
 
     @property
     def scores(self) -> dict[str, int]:

@@ -21,10 +21,10 @@ class Roster:
     names: tuple[str, ...]
 
     @staticmethod
-    def of(entries: Iterable[Creature], unnamed: str) -> "Roster":
+    def of(entries: Iterable[Creature], unnamed: str, taken: Iterable[str] = ()) -> "Roster":
         """Those already dead of exhaustion are left out: they neither roll, eat nor count."""
         creatures = [entry for entry in entries for _ in range(entry.count)]
-        names = _distinct([creature.name for creature in creatures], unnamed)
+        names = distinct_names([creature.name for creature in creatures], unnamed, taken)
         living = [row for row, creature in enumerate(creatures) if creature.exhaustion < DEAD]
         return Roster(tuple(creatures[row] for row in living), tuple(names[row] for row in living))
 
@@ -69,9 +69,10 @@ class Roster:
         return {f"{name}.{outcome}": row for name, row in zip(self.names, values, strict=True)}
 
 
-def _distinct(names: list[str | None], unnamed: str) -> list[str]:
-    uses = Counter(name.lower() for name in names if name)
-    taken = {name for name, times in uses.items() if times == 1}
+def distinct_names(names: list[str | None], unnamed: str, in_use: Iterable[str] = ()) -> list[str]:
+    """Numbers those that are missing, repeated or already in use."""
+    uses = Counter(name.lower() for name in (*names, *in_use) if name)
+    taken = {name for name, times in uses.items() if times == 1} | {name.lower() for name in in_use}
     distinct = []
     for place, name in enumerate(names, 1):
         if not name or uses[name.lower()] > 1:

@@ -1,0 +1,88 @@
+"""One use of an attack on one target, in each of some trials."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from simkit.arrays import Ints, Mask
+from simkit.conditions import Condition
+from simkit.models.combat import outlook
+from simkit.models.combat.group import Group
+from simkit.models.combat.harm import Kind
+from simkit.models.combat.kit import Kit
+from simkit.rules.actions import Action, Attack, Effect
+
+
+@dataclass(slots=True)
+class Blow:
+    """False in place of a mask, or 0 in place of numbers, stands for all the trials."""
+
+    user: Group
+    target: Group
+    kit: Kit
+    attack: Attack
+    # What it is part of. A reaction is part of nothing.
+    action: Action | None = None
+    # Levels of the slot above the spell's own.
+    upcast: Ints | int = 0
+    advantage: Mask | bool = False
+    disadvantage: Mask | bool = False
+    critical: Mask | bool = False
+    # Whether a maneuver has gone with it: there may be only one.
+    maneuvered: Mask | bool = False
+    outmaneuvers: Mask | bool = False
+    minimum: Mask | bool = False
+    extra_damage: Ints | int = 0
+    # For one who reacts to damage: how much is coming.
+    incoming: Ints | int = 0
+
+    def __len__(self) -> int:
+        return len(self.user)
+
+    def at(self, places: Ints) -> "Blow":
+        if places.size == len(self):
+            return self
+        arrays: dict[str, Any] = {
+            name: value.take(places) for name in _BY_TRIAL if isinstance(value := getattr(self, name), np.ndarray)
+        }
+        return replace(self, user=self.user.at(places), target=self.target.at(places), **arrays)
+
+    def where(self, mask: Mask) -> "Blow":
+        return self.at(mask.nonzero()[0])
+
+    def mask(self, value: Mask | bool) -> Mask:
+        return self.user.everywhere(value) if isinstance(value, bool) else value
+
+    def mark(self, flag: str, places: Ints) -> None:
+        marked = self.mask(getattr(self, flag)).copy()
+        marked[places] = True
+        setattr(self, flag, marked)
+
+    def kind_of(self, effect: Effect) -> Kind:
+        magical = self.attack.magical or self.attack.means == "spell" or self.kit.has("magic_weapons")
+        return Kind(effect.type or self.attack.type, magical)
+
+    def meets(self, condition: Condition | None, **more: Any) -> Mask:
+        facts = {
+            "advantage": lambda: (
+                self.mask(self.advantage) & ~self.mask(self.disadvantage) | self.mask(self.outmaneuvers)
+            ),
+            "disadvantage": lambda: self.mask(self.disadvantage) & ~self.mask(self.advantage),
+            "critical": self.critical,
+            "melee": self.attack.is_melee,
+        }
+        return outlook.holds(condition, self.user, self.target, facts | more)
+
+
+_BY_TRIAL = (
+    "upcast",
+    "advantage",
+    "disadvantage",
+    "critical",
+    "maneuvered",
+    "outmaneuvers",
+    "minimum",
+    "extra_damage",
+    "incoming",
+)

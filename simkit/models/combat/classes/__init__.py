@@ -1,0 +1,1 @@
+"""Character sheets: the twelve classes, their gear, features and spells."""

@@ -1,0 +1,236 @@
+"""Who takes part in a fight, and all that is the same about them in every trial. The party's rows come first."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from simkit.arrays import Array, Ints, IntType, Mask, int_type
+from simkit.errors import InputError, unknown
+from simkit.keys import word
+from simkit.models.combat import repertoire
+from simkit.models.combat.group import FOES, PARTY
+from simkit.models.combat.holds import Hold, holds_of
+from simkit.models.combat.kit import Kit
+from simkit.models.combat.terms import Terms
+from simkit.rules.actions import HIGHEST_SLOT, Action, Effect
+from simkit.rules.creature import Creature
+from simkit.rules.damage import defenses_against
+from simkit.rules.maneuvers import Maneuver
+from simkit.rules.roster import Roster
+from simkit.rules.sparse import SIZES
+
+MOST_HOLDS = 63
+# Creatures that differ in these alone act alike, and so are played together.
+_OWN_KEYS = {"name", "count", "hp", "current_hp", "ac", "initiative", "exhaustion", "aboard", "monster"}
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    party: Roster
+    foes: Roster
+    terms: Terms
+    # Whether the party may arrive more exhausted than its sheets say.
+    arrives_worn: bool = False
+
+    def __len__(self) -> int:
+        return len(self.creatures)
+
+    @cached_property
+    def creatures(self) -> tuple[Creature, ...]:
+        return self.party.creatures + self.foes.creatures
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return self.party.names + self.foes.names
+
+    @cached_property
+    def sides(self) -> tuple[slice, slice]:
+        return slice(0, len(self.party)), slice(len(self.party), len(self))
+
+    def rows_of(self, side: int) -> range:
+        return range(len(self))[self.sides[side]]
+
+    @cached_property
+    def kit_by_row(self) -> list[Kit]:
+        kits: dict[tuple[int, str], Kit] = {}
+        alike = {id(each): each.model_dump_json(exclude=_OWN_KEYS) for each in self.creatures}
+        return [
+            kits.setdefault((side, alike[id(each)]), Kit(len(kits), side, each, self.terms))
+            for side, roster in ((PARTY, self.party), (FOES, self.foes))
+            for each in roster
+        ]
+
+    @cached_property
+    def kits(self) -> list[Kit]:
+        return list(dict.fromkeys(self.kit_by_row))
+
+    def kits_of(self, side: int) -> Iterator[Kit]:
+        return (kit for kit in self.kits if kit.side == side)
+
+    @cached_property
+    def kit_numbers(self) -> Ints:
+        return np.array([kit.number for kit in self.kit_by_row], np.uint8)
+
+    def has_kit(self, rows: Ints, kit: Kit) -> Mask:
+        """For rows as bytes. A kit's are mostly neighbors, and then comparing is quicker than looking up."""
+        own = (self.kit_numbers == kit.number).nonzero()[0]
+        if own[-1] - own[0] >= own.size:
+            return self.kit_numbers.take(rows) == kit.number
+        return rows - np.uint8(own[0]) < own.size
+
+    @cached_property
+    def _tables(self) -> dict[Any, Any]:
+        return {}
+
+    def table(self, key: Any, value: Callable[[Kit], Any]) -> Array:
+        """Something about each row's kit, worked out once for each key."""
+        if key not in self._tables:
+            values = np.array([value(kit) for kit in self.kit_by_row])
+            self._tables[key] = values if values.dtype == bool else values.astype(self.number)
+        return self._tables[key]
+
+    def anyone(self, side: int, key: Any, test: Callable[[Kit], Any]) -> Array | None:
+        """For whom something holds, or None if for nobody on this side."""
+        if (side, key) not in self._tables:
+            found = self.table(key, lambda kit: bool(test(kit)))
+            self._tables[side, key] = found if found[self.sides[side]].any() else None
+        return self._tables[side, key]
+
+    def with_trait(self, side: int, trait: str) -> Array | None:
+        return self.anyone(side, ("trait", trait), lambda kit: kit.has(trait))
+
+    def defended(self, side: int, defense: str, kind: str | None, magical: bool) -> Array | None:
+        """Who has one of the resistances, immunities or vulnerabilities that bear on this damage."""
+        return self.anyone(
+            side,
+            (defense, kind, magical),
+            lambda kit: defenses_against(kind, magical).intersection(getattr(kit.creature, defense)),
+        )
+
+    def spared(self, side: int, effect: Effect) -> Array | None:
+        """Who is too large for an effect, or of the wrong sort."""
+
+        def is_spared(kit: Kit) -> bool:
+            creature = kit.creature
+            # Characters are humanoids unless they are monsters, which say what they are.
+            is_sort = creature.has_trait(*effect.only) or ("humanoid" in effect.only and not creature.monster)
+            too_large = SIZES.index(creature.size) > SIZES.index(effect.max_size)
+            return too_large or creature.has_trait(*effect.unless) or bool(effect.only and not is_sort)
+
+        return self.anyone(side, (effect.max_size, effect.only, effect.unless), is_spared)
+
+    def immune_to(self, side: int, condition: str) -> Array | None:
+        return self.anyone(side, ("immune", condition), lambda kit: condition in kit.creature.immunities)
+
+    def save_bonus(self, abilities: tuple[str, ...]) -> Ints:
+        return self.table(abilities, lambda kit: max(map(kit.creature.save_bonus, abilities)) + kit.talents.save_bonus)
+
+    @cached_property
+    def ac(self) -> Ints:
+        return np.array([each.ac for each in self.creatures], self.number)
+
+    @cached_property
+    def speed(self) -> Ints:
+        return self.table("speed", lambda kit: kit.speed)
+
+    @cached_property
+    def vessel(self) -> Ints:
+        """Each one's vessel by number, or -1."""
+        known = [word(vessel.name) for vessel in self.terms.vessels]
+        for each in self.creatures:
+            if known and each.aboard and word(each.aboard) not in known:
+                raise InputError(unknown("vessel", each.aboard, known, list_all=True), ("vessels",))
+        return np.array([known.index(word(each.aboard)) if known and each.aboard else -1 for each in self.creatures])
+
+    @cached_property
+    def maneuvers(self) -> dict[Kit, tuple[Maneuver, ...]]:
+        return {kit: repertoire.maneuvers_of(kit, self.kit_by_row) for kit in self.kits}
+
+    def knows(self, side: int, use: str) -> Array | None:
+        if not self.terms.has_maneuvers:
+            return None
+        return self.anyone(side, ("knows", use), lambda kit: any(each.use == use for each in self.maneuvers[kit]))
+
+    @cached_property
+    def priorities(self) -> dict[Kit, list[Action]]:
+        return {kit: repertoire.with_dashes(kit, self.kit_by_row, self.maneuvers[kit]) for kit in self.kits}
+
+    @cached_property
+    def holds(self) -> dict[Hold, int]:
+        """Every lasting effect that can come about here, with its bit."""
+        holds = dict.fromkeys(hold for kit in self.kits for hold in holds_of(kit, self.maneuvers[kit]))
+        if len(holds) > MOST_HOLDS:
+            raise InputError(f"a fight may have at most {MOST_HOLDS} different lasting effects, not {len(holds)}")
+        return {hold: 1 << place for place, hold in enumerate(holds)}
+
+    def holds_with(self, quality: str) -> list[tuple[Hold, int]]:
+        if ("holds", quality) not in self._tables:
+            self._tables["holds", quality] = [each for each in self.holds.items() if quality in each[0].qualities]
+        return self._tables["holds", quality]
+
+    def bits(self, quality: str) -> int:
+        if ("bits", quality) not in self._tables:
+            self._tables["bits", quality] = sum(bit for _, bit in self.holds_with(quality))
+        return self._tables["bits", quality]
+
+    @cached_property
+    def pools(self) -> dict[str, Ints]:
+        """How much of each limited thing every row has when rested."""
+        names = dict.fromkeys(name for kit in self.kits for name in kit.supplies)
+        sizes = {
+            name: [kit.supplies[name].size if name in kit.supplies else 0 for kit in self.kit_by_row] for name in names
+        }
+        return {name: np.array(each, int_type(*each)) for name, each in sizes.items()}
+
+    @cached_property
+    def tires(self) -> bool:
+        burns = self.terms.segments and any(kit.has("pact_magic") for kit in self.kits)
+        return bool(self.arrives_worn or burns or any(each.exhaustion for each in self.creatures))
+
+    @cached_property
+    def reacts(self) -> bool:
+        """Whether anyone has a use for a reaction."""
+        dodges = any(kit.parries or kit.has("uncanny_dodge") for kit in self.kits)
+        return dodges or self.terms.in_feet or self.terms.has_maneuvers or self.has_morale
+
+    @cached_property
+    def has_morale(self) -> bool:
+        return self.terms.morale is not None or any(each.morale is not None for each in self.foes)
+
+    @cached_property
+    def uses_temp_hp(self) -> bool:
+        return any(effect.temp_hp for kit in self.kits for effect, _ in kit.effects())
+
+    @cached_property
+    def farthest(self) -> int:
+        """Nobody is driven further than this from where the party began."""
+        return self.terms.distance + 1000
+
+    @cached_property
+    def number(self) -> IntType:
+        """A type for hit points, damage, totals and distances, with room for the worst that this fight can do."""
+        bounds = [2 * self.farthest, self.terms.max_rounds, abs(self.terms.morale or 0)]
+        for kit in self.kits:
+            creature, effects = kit.creature, [effect for effect, _ in kit.effects()]
+            blow = max(
+                (sum(map(_most, (part, *part.plus))) for each in kit.everything for part in each.parts), default=0
+            )
+            bounds += [blow + sum(map(_most, kit.riders)), kit.speed * 2, abs(kit.dc), creature.proficiency_bonus]
+            bounds += [
+                abs(bonus) for bonus in (*creature.saves.values(), *creature.skills.values(), creature.bonus or 0)
+            ]
+            bounds += [*creature.scores.values(), creature.regeneration.hp if creature.regeneration else 0]
+            bounds += [abs(creature.morale or 0), creature.relentless, *(each.parry for each in kit.parries)]
+            bounds += [abs(getattr(each, key, 0) or 0) for each in effects for key in ("to_hit", "dc", "far", "push")]
+        bounds += [max(each.hp.high, abs(each.ac)) for each in self.creatures]
+        lasting = sum(each.status.damage.widest + each.status.rolls.widest + abs(each.status.ac) for each in self.holds)
+        lasting += max((max(each.status.rounds or 0, abs(each.status.escape or 0)) for each in self.holds), default=0)
+        # A critical hit doubles, so does vulnerability, and two such numbers may be added.
+        return int_type(8 * (max(bounds) + lasting))
+
+
+def _most(effect: Effect) -> int:
+    return effect.damage.widest + effect.heal.widest + effect.temp_hp.widest + HIGHEST_SLOT * effect.upcast.widest

@@ -1,0 +1,167 @@
+"""A round, turn by turn."""
+
+import numpy as np
+
+from simkit.arrays import Ints, at_least
+from simkit.engine.step import Step
+from simkit.models.combat import (
+    acting,
+    ground,
+    harm,
+    initiative,
+    lasting,
+    maneuvers,
+    momentum,
+    movement,
+    segments,
+    supplies,
+    upkeep,
+)
+from simkit.models.combat.group import PARTY, Group
+from simkit.models.combat.kit import LEGENDARY_ACTIONS, Kit
+from simkit.models.combat.state import Fight
+
+
+def play_round(fight: Fight, now: Step) -> None:
+    """For each place in the initiative order, and each kind of creature, all the trials in which such a one acts."""
+    lineup, terms = fight.lineup, fight.lineup.terms
+    fight.now = now
+    fight.round += 1
+    fight.rounds += fight.live
+    if fight.round == 2 and terms.surprised is not None:
+        fight.has_reaction[lineup.sides[terms.surprised]] = True
+    if terms.reorders and fight.round > 1:
+        initiative.put_in_order(fight, fight.initiative)
+    momentum.lend_to_riders(fight)
+    for turn, rows in enumerate(fight.order):
+        fight.turn = turn
+        if terms.segments:
+            _land_spells(fight, rows)
+        for kit in lineup.kits:
+            if (trials := (lineup.has_kit(rows, kit) & fight.live).nonzero()[0]).size:
+                _take_turn(Group(fight, kit.side, trials, rows.take(trials).astype(np.intp), ""), kit)
+    fight.turn += 1
+    if terms.segments:
+        _land_spells(fight, None)
+    if terms.reorders:
+        fight.initiative[:] = fight.next_initiative + segments.head_starts(fight)
+    momentum.move_vessels(fight)
+
+
+def _take_turn(everyone: Group, kit: Kit) -> None:
+    fight, lineup = everyone.fight, everyone.fight.lineup
+    if lineup.holds:
+        upkeep.count_down(everyone)
+        upkeep.suffer(everyone)
+    is_up = everyone[fight.hp] > 0
+    if kit.side == PARTY and not is_up.all():
+        harm.save_against_death(everyone.where(~is_up & everyone[fight.live]))
+        is_up = everyone[fight.hp] > 0
+    who = everyone.where(is_up & everyone[fight.live] if lineup.holds else is_up)
+    if len(who):
+        _refresh(who, kit)
+        if fight.is_surprised(kit.side):
+            who.log("{who} is surprised.")
+        else:
+            _spend_turn(lasting.able(who) if lineup.holds else who, kit)
+        if lineup.terms.pool:
+            momentum.end_turn(lasting.up(who), kit)
+    if lineup.holds:
+        upkeep.shake_off(everyone.where(everyone[fight.live]))
+    if LEGENDARY_ACTIONS in fight.pools:
+        _act_legendarily(who)
+
+
+def _refresh(who: Group, kit: Kit) -> None:
+    fight, turn = who.fight, who.fight.this_turn
+    ready = not fight.is_surprised(kit.side)
+    if fight.lineup.reacts:
+        who[fight.has_reaction] = ready
+    upkeep.regenerate(who, kit)
+    if kit.is_plain:
+        return
+    supplies.recharge(who, kit)
+    who[fight.has_bonus] = who[turn.has_action] = ready
+    who[turn.attacked] = who[turn.cast] = who[turn.cancelled] = False
+    who[turn.moved] = who[turn.riders_used] = 0
+    who[turn.movement] = ground.speed_now(who, kit) * (ready and fight.lineup.terms.in_feet)
+    if fight.exposed.size:
+        who[fight.exposed] = 0
+    if fight.lineup.terms.pool:
+        momentum.start_turn(who)
+
+
+def _spend_turn(who: Group, kit: Kit) -> None:
+    lineup = who.fight.lineup
+    if lineup.terms.segments:
+        who = segments.unless_turn_lost(who)
+    if lineup.has_morale:
+        who = upkeep.hold_or_flee(who, kit)
+    if lineup.holds:
+        _get_up(who, kit)
+        _fetch_weapon(who, kit)
+        upkeep.break_free(who, only_if_hurting=True)
+    if kit.is_plain:
+        for action in kit.actions:
+            acting.carry_out(who, kit, action)
+        return
+    if lineup.terms.segments:
+        segments.burn_body_fuel(who, kit)
+    acting.act(who, kit)
+    if lineup.holds:
+        upkeep.break_free(who, only_if_hurting=False)
+    if lineup.terms.in_feet:
+        movement.advance(lasting.able(who), kit)
+    if lineup.terms.reorders:
+        segments.hurry(lasting.able(who), kit)
+
+
+def _get_up(who: Group, kit: Kit) -> None:
+    """Standing takes half of its speed."""
+    fight = who.fight
+    if len(lying := lasting.those_with(who, "is prone")):
+        speed = ground.speed_now(lying, kit)
+        if fight.lineup.terms.in_feet:
+            lying[fight.this_turn.movement] -= speed // 2
+        lasting.end_all(lying.where(speed > 0), "is prone")
+
+
+def _fetch_weapon(who: Group, kit: Kit) -> None:
+    """There and back is 30 feet, past its enemies' blades. One too slow for that needs its action as well."""
+    if not len(who := lasting.those_with(who, "is disarmed")):
+        return
+    who, turn = who.where(ground.speed_now(who, kit) > 0).during("fetch"), who.fight.this_turn
+    who.log("{who} goes after its weapon.")
+    movement.provoke(who)
+    feet = who[turn.movement] if who.fight.lineup.terms.in_feet else ground.speed_now(who, kit)
+    who[turn.has_action] &= feet >= 2 * maneuvers.DISARM_FEET
+    who[turn.movement] = at_least(who[turn.movement] - 2 * maneuvers.DISARM_FEET, 0)
+    lasting.end_all(who, "is disarmed")
+
+
+def _act_legendarily(after: Group) -> None:
+    """At the end of another creature's turn, the first that it can afford."""
+    fight = after.fight
+    for row, kit in enumerate(fight.lineup.kit_by_row):
+        if kit.legendary and not fight.is_surprised(kit.side):
+            waiting = after.where(after.rows != row).during(f"legend {row}").others(kit.side, row)
+            _stand_still(waiting)
+            for number, action in enumerate(kit.legendary):
+                if len(ready := acting.willing(waiting.during(number), kit, action)):
+                    ready.log("{who} takes a legendary action.")
+                    acting.carry_out(ready, kit, action, acting.take_up(ready, kit, action))
+                    waiting = waiting.where(~np.isin(waiting.trials, ready.trials, assume_unique=True))
+
+
+def _stand_still(who: Group) -> None:
+    """Out of its own turn, it has no movement."""
+    turn = who.fight.this_turn
+    who[turn.movement] = who[turn.moved] = who[turn.riders_used] = 0
+
+
+def _land_spells(fight: Fight, next_rows: Ints | None) -> None:
+    """Those due at a higher count than the next creature's, or at the end of the round all that are left."""
+    for caster, kit, action, level in segments.due(fight, next_rows):
+        _stand_still(caster)
+        caster.log("{who}'s {spell} takes effect.", spell=action.name)
+        acting.carry_out(caster, kit, action, level)

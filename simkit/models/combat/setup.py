@@ -1,0 +1,134 @@
+"""The start of a fight."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simkit.arrays import Array, Ints, Mask, at_least, count, int_type
+from simkit.engine.step import Step
+from simkit.models.combat import ground, initiative
+from simkit.models.combat.group import FOES, PARTY
+from simkit.models.combat.lineup import Lineup
+from simkit.models.combat.luck import fight_seeds
+from simkit.models.combat.state import DEATH_SAVES, Casting, Fight, Lasting, Turn
+from simkit.rules.exhaustion import DEAD
+
+
+@dataclass
+class Arrival:
+    """The party as it comes to a fight: [character, trial]. Those at 0 hit points are stable."""
+
+    hp: Ints
+    exhaustion: Ints
+    pools: dict[str, Ints]
+    reserves: dict[str, Ints]
+
+
+def counted_outcomes(lineup: Lineup) -> list[str]:
+    names = []
+    for side, prefix in ((PARTY, ""), (FOES, "foe_")):
+        uses = sorted({each.use for kit in lineup.kits_of(side) for each in lineup.maneuvers[kit]})
+        own = ["momentum_gained", "momentum_spent"] * bool(lineup.terms.pool) + [f"{use}_uses" for use in uses]
+        own += ["thefts"] * ("purse_cutter" in uses) + ["spells_interrupted"] * bool(lineup.terms.segments)
+        names += [prefix + name for name in own]
+    return names + ["foe_fled"] * lineup.has_morale
+
+
+def begin(
+    lineup: Lineup, now: Step, arrival: Arrival | None = None, where: Mask | None = None, name: str = "fight"
+) -> Fight:
+    """`where` picks the trials that fight. Each fight begun in one step needs a name of its own."""
+    fight = _blank(lineup, now, name)
+    if where is not None:
+        fight.live &= where
+    _fill_hit_points(fight, now, name, arrival)
+    if arrival:
+        party = lineup.sides[PARTY]
+        for pool, left in arrival.pools.items():
+            fight.pools[pool][party] = left
+        fight.reserves = arrival.reserves
+    for side, rows in enumerate(lineup.sides):
+        fight.standing[side] = count(fight.hp[rows] > 0)
+        fight.has_reaction[rows] = fight.has_bonus[rows] = lineup.terms.surprised != side
+    fight.live &= fight.standing.min(axis=0) > 0
+    if lineup.terms.has_ground:
+        ground.line_up(fight)
+    for number, vessel in enumerate(lineup.terms.vessels):
+        fight.vessels[number] = min(vessel.momentum, lineup.terms.pool.size if lineup.terms.pool else 0)
+    initiative.roll(fight, name)
+    return fight
+
+
+def _fill_hit_points(fight: Fight, now: Step, name: str, arrival: Arrival | None) -> None:
+    lineup, rules = fight.lineup, fight.lineup.terms.exhaustion
+    for row, creature in enumerate(lineup.creatures):
+        full = np.full(1, creature.hp.high, lineup.number)
+        if creature.hp.count:
+            full = at_least(now.roll(f"{name} hp", creature.hp, [row])[0], 1).astype(lineup.number)
+        arrives = arrival is not None and row < len(lineup.party)
+        levels = arrival.exhaustion[row] if arrival and arrives else np.full(1, creature.exhaustion, np.int8)
+        fight.max_hp[row] = most = rules.max_hp(full, levels)
+        fight.hp[row] = most if creature.current_hp is None else np.minimum(most, creature.current_hp)
+        if lineup.tires:
+            fight.exhaustion[row] = levels
+        if arrival and arrives:
+            fight.hp[row] = arrival.hp[row] * (levels < DEAD)
+            fight.successes[row] = DEATH_SAVES * (fight.hp[row] == 0)
+            fight.failures[row] = DEATH_SAVES * (levels == DEAD)
+
+
+def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
+    terms, number, creatures = lineup.terms, lineup.number, len(lineup)
+
+    def cells(dtype: type, needed: object = True, rows: int = creatures) -> Array:
+        return np.zeros((rows if needed else 0, now.size), dtype)
+
+    def trials(dtype: type) -> Array:
+        return np.zeros(now.size, dtype)
+
+    bits, counts = int_type(sum(lineup.holds.values())), initiative.count_type(lineup)
+    account: list[type] = [bool, bool, bool, bool, number, number, np.int8, np.int64]
+    plain = all(kit.is_plain for kit in lineup.kits)
+    return Fight(
+        lineup=lineup,
+        now=now,
+        seeds=fight_seeds(now, name),
+        live=now.live.copy(),
+        rounds=trials(int_type(terms.max_rounds)),
+        standing=cells(int_type(creatures), rows=2),
+        order=cells(np.uint8),
+        initiative=cells(counts, terms.reorders),
+        next_initiative=cells(counts, terms.reorders),
+        rolled_initiative=cells(counts, terms.segments),
+        hp=cells(number),
+        max_hp=cells(number),
+        temp_hp=cells(number, lineup.uses_temp_hp),
+        exhaustion=cells(np.int8, lineup.tires),
+        successes=cells(np.int8, rows=len(lineup.party)),
+        failures=cells(np.int8, rows=len(lineup.party)),
+        fell=cells(bool, rows=len(lineup.party)),
+        status=cells(bits, lineup.holds),
+        inflicted=cells(bits, lineup.holds),
+        lasting={
+            bit: Lasting(cells(np.uint8), cells(number, hold.status.rounds), cells(number))
+            for hold, bit in lineup.holds.items()
+        },
+        pools={pool: np.repeat(full[:, None], now.size, axis=1) for pool, full in lineup.pools.items()},
+        reserves={},
+        has_reaction=cells(bool, lineup.reacts),
+        has_bonus=cells(bool, not plain),
+        position=cells(number, terms.has_ground),
+        aloft=cells(bool, terms.in_feet and any(map(ground.stays_aloft, lineup.kits))),
+        regenerates=~cells(bool, any(each.regeneration for each in lineup.creatures)),
+        morale_tested=cells(bool, lineup.has_morale),
+        momentum=cells(np.int8, terms.pool),
+        retained=cells(bool, terms.pool),
+        borrowed=cells(np.int8, terms.pool and terms.vessels),
+        vessels=cells(np.int8, rows=len(terms.vessels)),
+        exposed=cells(number, terms.has_maneuvers),
+        this_turn=Turn(
+            *map(trials, account)
+        ),
+        casting=Casting(*(cells(dtype, terms.segments) for dtype in (np.int16, np.int8, counts, bool, counts))),
+        counts={outcome: trials(np.int32) for outcome in counted_outcomes(lineup)},
+    )
