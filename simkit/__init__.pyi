@@ -1,5 +1,7 @@
 from .api.check import check as check
 from .api.compare import compare as compare
+from .api.encounter import encounter as encounter
+from .api.maneuvers import maneuvers as maneuvers
 from .api.report import report as report
 from .api.result import Interrupted as Interrupted
 from .api.run import roll as roll
@@ -20,6 +22,7 @@ from .errors import WorkerError as WorkerError
 from .models.base import Model as Model
 from .models.butcher import Butcher as Butcher
 from .models.chase import Chase as Chase
+from .models.combat import Combat as Combat
 from .models.delve import Delve as Delve
 from .models.expedition import Expedition as Expedition
 from .models.forage import Forage as Forage

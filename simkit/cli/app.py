@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from simkit.cli import playing, scenarios
+from simkit.cli import fights, playing, scenarios, studying
 from simkit.cli.output import tell
 from simkit.errors import InputError, NothingFound, WorkerError
 from simkit.version import __version__
@@ -22,7 +22,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for module in (playing, scenarios):
+for module in (playing, studying, fights, scenarios):
     app.add_typer(module.commands)
 
 

@@ -7,7 +7,6 @@ from typer import Argument, Option, Typer
 
 import simkit
 from simkit import limits
-from simkit.cli import studying
 from simkit.cli.options import (
     Format,
     OutputFormat,
@@ -142,6 +141,3 @@ def roll(
 
     model = loaded(dice_scenario(expression), settings)
     answer(lambda work: simkit.run(model, trials, seed, **work), workers, output_format, plot, scheduler)
-
-
-commands.add_typer(studying.commands)

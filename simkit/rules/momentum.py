@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from simkit.arrays import Ints, Mask, ones
+from simkit.arrays import Ints, Mask, between, ones
 from simkit.keys import AnyCase, Count
 
 Method = Annotated[Literal["none", "simple", "complex"], AnyCase]
@@ -25,3 +25,9 @@ class MomentumPool:
 
     def lose(self, points: Ints, where: Mask) -> Ints:
         return points - ones(where & (points > 0))
+
+    def gain_or_lose(self, points: Ints, gains: Mask, loses: Mask) -> Ints:
+        """For masks that never both hold."""
+        changed = points + ones(gains)
+        changed -= ones(loses)
+        return between(changed, 0, self.size, out=changed)

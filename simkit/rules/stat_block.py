@@ -32,6 +32,8 @@ class StatBlock:
 def _stat_block(written: Any) -> StatBlock:
     if isinstance(written, StatBlock):
         return written
+    if isinstance(written, list) and len(written) == 1:
+        written = written[0]
     if isinstance(written, Mapping):
         return StatBlock(str(written.get("name", "Monster")), {str(key): value for key, value in written.items()})
     if not isinstance(written, str):
@@ -60,7 +62,10 @@ def _dumped(block: StatBlock, info: Any) -> Any:
 
 
 Monster = Annotated[
-    StatBlock, PlainValidator(_stat_block), PlainSerializer(_dumped), WithJsonSchema({"type": ["string", "object"]})
+    StatBlock,
+    PlainValidator(_stat_block),
+    PlainSerializer(_dumped),
+    WithJsonSchema({"type": ["string", "object", "array"]}),
 ]
 # A saved scenario holds the stat blocks that it drew from the files, and so does not name them.
 BestiaryKey = Annotated[

@@ -9,6 +9,7 @@ from typing import Any
 from simkit import limits
 from simkit.errors import InputError, KeyPath, located
 from simkit.keys import word
+from simkit.rules.stat_block import Bestiary
 from simkit.scenario import formats
 from simkit.scenario.creature_files import with_creatures_read
 from simkit.scenario.examples import example_files
@@ -55,7 +56,17 @@ def _read_into(layers: dict[Path, Layer], path: Path, chain: tuple[Path, ...]) -
             if parent.resolve() not in layers:
                 _read_into(layers, parent, chain)
         pop(keys, "$schema")
-        layers[path.resolve()] = Layer(path, with_creatures_read(keys, path.parent))
+        layers[path.resolve()] = Layer(path, with_files_read(keys, path.parent))
+
+
+def with_files_read(keys: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """With the creatures and the bestiary that the keys name."""
+    keys = with_creatures_read(keys, folder)
+    if (bestiary := pop(keys, "bestiary")) and not isinstance(bestiary, Bestiary):
+        from simkit.scenario.bestiaries import BestiaryFiles
+
+        bestiary = BestiaryFiles(bestiary, folder)
+    return keys | ({"bestiary": bestiary} if bestiary else {})
 
 
 def _parents(extends: Any, folder: Path) -> list[Path]:

@@ -9,9 +9,8 @@ from simkit.errors import InputError, located
 from simkit.keys.paths import changed_keys
 from simkit.models.base import Model
 from simkit.models.catalog import bundled_names, model_named
-from simkit.scenario.creature_files import with_creatures_read
 from simkit.scenario.examples import example_file
-from simkit.scenario.layers import file_holding, merged, pop, read_layers
+from simkit.scenario.layers import file_holding, merged, pop, read_layers, with_files_read
 
 # A model, a file, the name of a bundled example, or a scenario's keys.
 Scenario: TypeAlias = Model | Path | str | Mapping[str, Any]
@@ -33,8 +32,23 @@ def load(scenario: Scenario, changes: Mapping[str, Any] | None = None) -> Model:
 
 
 def with_changes(model: Model, changes: Mapping[str, Any]) -> Model:
-    """Like `Model.changed`, but a change may name a file of creatures."""
-    return _with_measures_checked(model.changed(with_creatures_read(dict(changes), Path())))
+    """Like `Model.changed`, but a change may name a file of creatures, or a monster in the bestiary."""
+    changes = with_files_read(dict(changes), Path())
+    if not (bestiary := changes.pop("bestiary", getattr(model, "bestiary", None))):
+        return _with_measures_checked(model.changed(changes))
+    keys = changed_keys(model.written(), changes, model) | {"bestiary": bestiary}
+    return _with_measures_checked(type(model)(**_with_monsters(keys, type(model))))
+
+
+def _with_monsters(keys: dict[str, Any], model_type: type[Model]) -> dict[str, Any]:
+    """A model that has no `bestiary` key gets the stat blocks all the same."""
+    if not (bestiary := keys.pop("bestiary", None)):
+        return keys
+    from simkit.scenario.bestiaries import with_monsters_found
+
+    return with_monsters_found(keys, bestiary) | (
+        {"bestiary": bestiary} if "bestiary" in model_type.attributes() else {}
+    )
 
 
 def variants_of(model: Model) -> dict[str, Model]:
@@ -51,7 +65,7 @@ def _as_written(scenario: Scenario, changes: Mapping[str, Any] | None = None) ->
     if isinstance(scenario, Model):
         return _with_measures_checked(scenario)
     if isinstance(scenario, Mapping):
-        return _built(with_creatures_read(dict(scenario), Path()), changes)
+        return _built(with_files_read(dict(scenario), Path()), changes)
     if not isinstance(scenario, str | Path):
         raise InputError(f"a scenario is a model, a file or an example's name, not a {type(scenario).__name__}")
     layers = read_layers(_file_of(scenario))
@@ -68,13 +82,15 @@ def _file_of(scenario: str | Path) -> Path:
 
 
 def _built(keys: dict[str, Any], changes: Mapping[str, Any] | None) -> Model:
-    keys = changed_keys(keys, with_creatures_read(dict(changes or {}), Path()))
+    keys = changed_keys(keys, with_files_read(dict(changes or {}), Path()))
     name = pop(keys, "model")
     with located("model"):
         if name is None:
             raise InputError(f"this key is required. It is one of: {', '.join(bundled_names())}")
         model_type = model_named(name)
-    model = _with_measures_checked(model_type(**{str(key): value for key, value in keys.items()}))
+    model = _with_measures_checked(
+        model_type(**_with_monsters({str(key): value for key, value in keys.items()}, model_type))
+    )
     variants_of(model)
     return model
 

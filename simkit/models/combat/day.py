@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BeforeValidator
@@ -13,6 +13,7 @@ from simkit.arrays import Array, Ints, Mask, at_least, both, count, ones, total
 from simkit.engine.step import Step
 from simkit.errors import InputError
 from simkit.keys import AnyCase, Label, word
+from simkit.models.combat.group import FOES
 from simkit.models.combat.resources import Resources
 from simkit.models.combat.setup import counted_outcomes
 from simkit.models.combat.sides import Opponents, Surprise
@@ -68,11 +69,14 @@ class Day:
     def _places(self) -> list[int]:
         return [place for place, stage in enumerate(self.stages) if stage.foes]
 
+    def labels(self) -> dict[str, Any]:
+        return {name: each.labels() for name, each in zip(self.names, self.skirmishes, strict=True)}
+
     def start(self, now: Step) -> DayState:
         lineup = self.skirmishes[0].lineup
         party, resources = Party.start(lineup.party, lineup.terms.exhaustion, now), self.skirmishes[0].resources(now)
         counted = dict.fromkeys(name for each in self.skirmishes for name in counted_outcomes(each.lineup))
-        totals = ["fights_won", "rounds", "hp_lost", "slots_spent", "hit_dice_spent", "momentum_spent", *counted]
+        totals = ["fights_won", "rounds", "hp_lost", "foe_hp", "slots_spent", "hit_dice_spent", "momentum_spent", *counted]
         readings: dict[str, Array] = {name: np.zeros(now.size, np.int64) for name in totals}
         for name in self.names:
             readings |= {f"{name}.{flag}": np.zeros(now.size, bool) for flag in ("reached", "lost")}
@@ -106,6 +110,7 @@ class Day:
             "rounds": fight.rounds,
             "slots_spent": slots - state.resources.slots(),
         }
+        tolls["foe_hp"] = fight.hp[skirmish.lineup.sides[FOES]].sum(axis=0) * now.live
         for key, toll in (tolls | fight.counts | {"hp_lost": hp - total(party.hp, party.roster.most_hp)}).items():
             readings[key] += toll
         readings |= {f"{name}.lost": fight.lost & now.live, f"{name}.deaths": count(~party.alive) - dead}

@@ -1,5 +1,6 @@
 """Combat: its keys, its steps and its outcomes."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
@@ -197,6 +198,12 @@ class Combat(Model):
         gauges |= {"standing": state.standing[PARTY], "foes_standing": state.standing[FOES]}
         return gauges | ({"momentum": state.momentum[party].sum(axis=0)} if state.momentum.size else {})
 
+    def with_maneuvers(self, lists: Mapping[str, Any]) -> "Combat":
+        """A copy in which all of the `party`, and all `foes`, have these maneuvers, and by default none."""
+        foes = [f"fights.{place}.foes" for place, stage in enumerate(self.fights) if stage.foes] or ["foes"]
+        changes = {f"{side}.*.maneuvers": lists.get("foes", []) for side in foes}
+        return self.changed(changes | {"party.*.maneuvers": lists.get("party", [])})
+
     def phrases(self) -> dict[str, str]:
         won, lost = ("the party wins every fight", "it loses one") if self.fights else ("the party wins", "it loses")
         unfinished = f"a fight is not over after {self.max_rounds} rounds"
@@ -206,7 +213,9 @@ class Combat(Model):
         return {name: features for each in self.skirmishes for name, features in each.not_played().items()}
 
     def extra_json(self) -> dict[str, Any]:
-        return {"not_played": self.not_played()}
+        if self.day:
+            return {"not_played": self.not_played(), "labels_by_fight": self.day.labels()}
+        return {"not_played": self.not_played(), "labels": self.skirmishes[0].labels()}
 
     def notes(self) -> list[str]:
         notes = [f"Not played for {name}: {'; '.join(features)}." for name, features in self.not_played().items()]

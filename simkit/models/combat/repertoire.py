@@ -58,6 +58,11 @@ def maneuvers_of(kit: Kit, everyone: Sequence[Kit]) -> tuple[Maneuver, ...]:
     return tuple(each for each in listed if each.use not in INITIATIVE_USES or (terms.initiative_merge and terms.pool))
 
 
+def on_trial(use: str) -> dict[str, str]:
+    """A maneuver as it is ranked: used whenever it fits, but for one that would then only hurt an ally."""
+    return {"use": use} | ({"when": "2 * target_hp < target_max_hp and hp > target_hp"} if use == "switch" else {})
+
+
 def _automatic(kit: Kit, everyone: Sequence[Kit]) -> list[Maneuver]:
     worths = _worths(kit, everyone)
     best, listed = max(worths.values()), []

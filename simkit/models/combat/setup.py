@@ -126,9 +126,7 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         borrowed=cells(np.int8, terms.pool and terms.vessels),
         vessels=cells(np.int8, rows=len(terms.vessels)),
         exposed=cells(number, terms.has_maneuvers),
-        this_turn=Turn(
-            *map(trials, account)
-        ),
+        this_turn=Turn(*map(trials, account)),
         casting=Casting(*(cells(dtype, terms.segments) for dtype in (np.int16, np.int8, counts, bool, counts))),
         counts={outcome: trials(np.int32) for outcome in counted_outcomes(lineup)},
     )

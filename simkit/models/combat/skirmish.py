@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from simkit.models.combat.kit import Kit
 from simkit.models.combat.lineup import Lineup
 from simkit.models.combat.resources import Resources
 from simkit.models.combat.state import DEATH_SAVES, Fight
+from simkit.rules import difficulty
 from simkit.rules.exhaustion import DEAD
 from simkit.rules.party import Party
 
@@ -30,7 +32,7 @@ class Skirmish:
         for kit in lineup.kits:
             with located("party" if kit.side == PARTY else "foes", lineup.names[lineup.kit_by_row.index(kit)]):
                 _ = kit.supplies
-        _ = lineup.vessel, lineup.number
+        _ = lineup.vessel, lineup.number, self.labels()
         for kit in lineup.kits:
             with located("party" if kit.side == PARTY else "foes", lineup.names[lineup.kit_by_row.index(kit)]):
                 self._check_names(kit)
@@ -114,6 +116,12 @@ class Skirmish:
         roster = self.lineup.party
         full = np.array([[each.hp.high] for each in roster])
         return int(roster.starting_hp(full, self.lineup.terms.exhaustion).sum())
+
+    def labels(self) -> dict[str, dict[str, Any]] | None:
+        """What the books call it. None unless every foe has a challenge rating or XP."""
+        xps = [xp for each in self.lineup.foes if (xp := difficulty.xp_of(each)) is not None]
+        levels = [each.level for each in self.lineup.party if not each.monster]
+        return difficulty.labels(levels, xps) if levels and len(xps) == len(self.lineup.foes) else None
 
     def not_played(self) -> dict[str, list[str]]:
         """By creature; one of many alike stands for them all."""

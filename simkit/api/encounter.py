@@ -1,0 +1,61 @@
+"""`simkit.encounter`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias, Unpack
+
+from simkit.api.result import Work, crew_for, unless_interrupted
+from simkit.api.run import RunResult
+from simkit.errors import located
+from simkit.models.combat.classes.builds import classes
+from simkit.present import encounter as view
+from simkit.present.document import Document
+from simkit.rules.creature import Creature
+from simkit.scenario.creature_files import read_creatures
+from simkit.scenario.creature_lists import creatures_in
+from simkit.scenario.loading import load
+from simkit.studies import run as study
+from simkit.studies.trials import Sample
+
+# Words such as "ogre, 4x goblin", a file, or a list of creatures.
+Side: TypeAlias = str | Path | Sequence[Creature | Mapping[str, Any]]
+
+
+class EncounterResult(RunResult):
+    @property
+    def labels(self) -> dict[str, Any] | None:
+        """What the books of 2014 and of 2024 call it; None if a foe has no challenge rating."""
+        return self.scenario.extra_json()["labels"]
+
+    def document(self) -> Document:
+        return view.document(self.run)
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"chances": view.plain_chances(self.run)}
+
+
+def encounter(
+    party: Side,
+    foes: Side,
+    trials: int | str | None = None,
+    seed: int | None = None,
+    *,
+    bestiary: str | Path | Sequence[str | Path] | None = None,
+    changes: Mapping[str, Any] | None = None,
+    **work: Unpack[Work],
+) -> EncounterResult:
+    """How hard is this fight really, and what do the books call it? `changes` sets any other key of `combat`."""
+    title = f"{party} against {foes}"[:200] if isinstance(party, str | Path) and isinstance(foes, str | Path) else None
+    keys = {"party": _creatures(party, "party"), "foes": _creatures(foes, "foes"), "bestiary": bestiary}
+    model = load({"model": "combat", "title": title and title[0].upper() + title[1:]} | keys, changes)
+    played = study.run(model, Sample.for_models([model], trials, seed), crew_for(work), None)
+    return unless_interrupted(EncounterResult(played), played.interrupted)
+
+
+def _creatures(side: Side, key: str) -> list[Any]:
+    if not isinstance(side, str | Path):
+        return [each.written() if isinstance(each, Creature) else dict(each) for each in side]
+    if isinstance(side, Path) or Path(side).suffix[1:].isalpha():
+        return read_creatures(side, key)
+    with located(key):
+        return creatures_in(side, classes())

@@ -1,0 +1,150 @@
+"""Files of monsters, and putting their stat blocks where a scenario names them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from simkit import files
+from simkit.errors import InputError, located, quoted
+from simkit.keys import word
+from simkit.rules.bestiary import database, foundry, open5e, pasted
+from simkit.rules.bestiary.monster import creature_keys
+from simkit.rules.bestiary.srd import spelled, srd_monster
+from simkit.rules.creature import Creature
+from simkit.rules.srd_files import index_of
+from simkit.rules.stat_block import Bestiary, StatBlock
+from simkit.scenario import formats
+
+FILE_BYTES = 50_000_000
+_READERS = (
+    (foundry.fits, foundry.read),
+    (open5e.fits_v2, open5e.read_v2),
+    (database.fits, database.read),
+    (open5e.fits_v1, open5e.read_v1),
+)
+
+Keys: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _Entry:
+    source: Path
+    name: str
+    # What its file calls it, where several share a name.
+    slug: str
+    read: Callable[[], Keys]
+
+
+class BestiaryFiles(Bestiary):
+    """Only the monsters that are asked for are parsed. A later file's come before an earlier one's."""
+
+    def __init__(self, written: Any, folder: Path) -> None:
+        names = written if isinstance(written, list | tuple) else [written]
+        if not all(isinstance(name, str | Path) and "\0" not in str(name) for name in names):
+            raise InputError("must be a file's name, or a list of them", ("bestiary",))
+        self.paths = [folder / name for name in names]
+        _ = self._entries
+
+    def __getstate__(self) -> Keys:
+        """A worker has the stat blocks that it needs already."""
+        return {"paths": self.paths}
+
+    @cached_property
+    def _entries(self) -> dict[str, list[_Entry]]:
+        found: dict[str, list[_Entry]] = {}
+        for path in self.paths:
+            own = defaultdict(list)
+            with located(source=str(path)):
+                for entry in _entries_in(path):
+                    for index in {index_of(entry.name), index_of(entry.slug)}:
+                        own[index].append(entry)
+            found |= own
+        return found
+
+    def find(self, name: str) -> StatBlock:
+        if not (index := spelled(name[:200], self._entries)):
+            return srd_monster(name, self._entries)
+        entry, *others = [each for each in self._entries[index] if index_of(each.slug) == index] or self._entries[index]
+        with located(entry.name, source=str(entry.source)):
+            if others:
+                slugs = ", ".join(dict.fromkeys(quoted(each.slug) for each in (entry, *others)))
+                raise InputError(f"{len(others) + 1} monsters have this name. Ask for one of {slugs}, or rename them")
+            try:
+                return StatBlock(entry.name, entry.read())
+            except InputError:
+                raise
+            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+                cause = f"it has no {error}" if isinstance(error, KeyError) else "a value in it is of the wrong kind"
+                raise InputError(f"this stat block cannot be read: {cause}") from None
+
+
+def _entries_in(path: Path) -> list[_Entry]:
+    suffix = path.suffix.lower()
+    if suffix in (".txt", ".md"):
+        blocks = pasted.split(files.read_text(path, FILE_BYTES))
+        return [_Entry(path, name, name, partial(_pasted, lines)) for name, lines in blocks.items()]
+    if suffix not in formats.SUFFIXES:
+        raise InputError(f"cannot tell the format: the name must end in {', '.join(formats.SUFFIXES)}, .txt or .md")
+    records = _records(_json(path) if suffix == ".json" else formats.read_document(path))
+    entries = []
+    for place, record in enumerate(records):
+        name = (
+            next((value for key, value in record.items() if word(key) == "name"), None)
+            if isinstance(record, dict)
+            else None
+        )
+        if not isinstance(name, str):
+            raise InputError("a monster must be a table of keys with a name", (place,))
+        slug = next((record[key] for key in ("slug", "key", "index") if isinstance(record.get(key), str)), name)
+        entries.append(_Entry(path, name, slug, partial(_from_record, record)))
+    return entries
+
+
+def _json(path: Path) -> Any:
+    """A bestiary may hold far more values than a scenario."""
+    held = []
+    formats.parsed(files.read_text(path, FILE_BYTES), lambda text: held.append(formats.parse_json(text)))
+    return held[0]
+
+
+def _records(document: Any) -> list[Any]:
+    """A list of monsters, alone or under one key; one monster; or a table of them by name."""
+    if isinstance(document, dict):
+        lists = [value for key, value in document.items() if word(key) in ("results", "monsters", "foes")]
+        if lists or any(word(key) == "name" for key in document):
+            return _records(lists[0]) if lists else [document]
+        document = [{"name": name} | keys if isinstance(keys, dict) else keys for name, keys in document.items()]
+    if not isinstance(document, list) or not document:
+        raise InputError("this must hold a monster, or a list of them")
+    return document
+
+
+def _pasted(lines: list[str]) -> Keys:
+    return creature_keys(pasted.read(lines))
+
+
+def _from_record(record: Mapping[str, Any]) -> Keys:
+    for fits, read in _READERS:
+        if fits(record):
+            return creature_keys(read(record))
+    creature = Creature(**record)
+    own = creature.model_dump(mode="json", exclude_unset=True, exclude={"monster", "count"})
+    return (creature.monster.values if creature.monster else {}) | own
+
+
+def with_monsters_found(keys: Any, bestiary: Bestiary, under: str = "") -> Any:
+    """Looks at every depth, since a variant or a stage can name a monster too."""
+    if under == "monster" and isinstance(keys, str | StatBlock) and getattr(keys, "bundled", True):
+        block = bestiary.find(str(keys))
+        # In a list, so that a change replaces the block that was there and does not merge with it.
+        return keys if block.bundled else [block.values]
+    if isinstance(keys, dict) and under != "monster":
+        return {
+            key: with_monsters_found(value, bestiary, word(str(key).rpartition(".")[2])) for key, value in keys.items()
+        }
+    if isinstance(keys, list | tuple) and under != "monster":
+        return [with_monsters_found(item, bestiary) for item in keys]
+    return keys
