@@ -55,7 +55,8 @@ def document(run: Run) -> Document:
 
 def _what_happens(run: Run, found: Mapping[str, Tally]) -> str:
     wins, drops, dies, all_die = (chance(estimate(tally)) for tally in found.values())
-    text = f"The party wins {wins} of the time. Someone drops in {drops} of fights, someone dies in {dies}, and all die in {all_die}."
+    text = f"The party wins {wins} of the time. "
+    text += f"Someone drops in {drops} of fights, someone dies in {dies}, and all die in {all_die}."
     if run.ledger.endings["unfinished"]:
         text += f" In {chance(estimate(run.ledger.outcomes['unfinished']))}, {wording.phrase(run.model, 'unfinished')}."
     return text
@@ -67,7 +68,8 @@ def _cost(run: Run) -> str:
     won = run.ledger.by_ending["won"]
     rounds, lost, left = (estimate(won[name]).mean or 0 for name in ("rounds", "hp_lost", "hp"))
     slots = f" and {estimate(won['slots_spent']).mean:.1f} spell slots" if "slots_spent" in won else ""
-    return f"A win takes {rounds:.1f} rounds on average, and costs {lost:,.0f} of the party's {lost + left:,.0f} hit points{slots}."
+    cost = f"{lost:,.0f} of the party's {lost + left:,.0f} hit points{slots}"
+    return f"A win takes {rounds:.1f} rounds on average, and costs {cost}."
 
 
 def books_say(labels: Mapping[str, Any] | None) -> str:

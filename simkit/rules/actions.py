@@ -23,7 +23,7 @@ Few = Annotated[Count, Field(le=200)]
 
 _BODY_PARTS = re.compile(
     r"bite|claw|tail|tentacle|tendril|slam|sting|horn|hoo[fv]|gore|beak|talon|tusk|fist|ram\b|pincer|pseudopod|touch"
-    r"|constrict|unarmed|stomp|crush|rake|beard|hair|drain|smother|shock|spit|web|rock",
+    r"|constrict|unarmed|stomp|crush|rake|beard|hair|drain|smother|shock|spit|web",
     re.IGNORECASE,
 )
 

@@ -94,7 +94,7 @@ class _Turn:
         if self._now.tracing:
             self._tell_attempts(trying, tough, face, passed, helped)
         passed_tough = passed if tough is trying else passed & tough
-        runners.momentum = terms.pool.lose(terms.pool.gain(runners.momentum, passed_tough), failed)
+        runners.momentum = terms.pool.gain_or_lose(runners.momentum, passed_tough, failed)
         runners.failures += ones(failed)
         gets_by = np.zeros_like(failed) if terms.loses_turn_to_second_failure else runners.failures == 2
         if at_fork is not None:

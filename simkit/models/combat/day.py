@@ -76,7 +76,16 @@ class Day:
         lineup = self.skirmishes[0].lineup
         party, resources = Party.start(lineup.party, lineup.terms.exhaustion, now), self.skirmishes[0].resources(now)
         counted = dict.fromkeys(name for each in self.skirmishes for name in counted_outcomes(each.lineup))
-        totals = ["fights_won", "rounds", "hp_lost", "foe_hp", "slots_spent", "hit_dice_spent", "momentum_spent", *counted]
+        totals = [
+            "fights_won",
+            "rounds",
+            "hp_lost",
+            "foe_hp",
+            "slots_spent",
+            "hit_dice_spent",
+            "momentum_spent",
+            *counted,
+        ]
         readings: dict[str, Array] = {name: np.zeros(now.size, np.int64) for name in totals}
         for name in self.names:
             readings |= {f"{name}.{flag}": np.zeros(now.size, bool) for flag in ("reached", "lost")}

@@ -12,7 +12,8 @@ _SIZE_LINE = re.compile(rf"({'|'.join(SIZES)})(?: or \w+)? ([^,.]*)(?:,[^.]*)?",
 _ARMOR = re.compile(r"(?:armou?r class|ac)\b", re.IGNORECASE)
 _LABELS = (
     "armou?r class|ac|initiative|hit points|hp|speed|saving throws|saves|skills|(?:damage )?resistances?|gear|senses"
-    "|(?:damage )?vulnerabilit(?:ies|y)|(?:damage |condition )?immunit(?:ies|y)|languages|challenge(?: rating)?|cr|proficiency bonus|str"
+    "|(?:damage )?vulnerabilit(?:ies|y)|(?:damage |condition )?immunit(?:ies|y)|languages"
+    "|challenge(?: rating)?|cr|proficiency bonus|str"
 )
 _LABEL = re.compile(rf"^({_LABELS})\b:?", re.IGNORECASE | re.MULTILINE)
 _SECTIONS = {"traits": "traits", "actions": "actions", "bonus actions": "bonus_actions", "reactions": "reactions"}
@@ -24,7 +25,8 @@ _SECTIONS |= {
 }
 # A name in title case, perhaps with its limits, and a full stop.
 _HEADING = re.compile(
-    r"([A-Z][\w'\u2019/-]*(?: (?:[A-Z][\w'\u2019/-]*|of|the|and|or|a|in|to|with|from)){0,6}(?: \([^()]*\))?)\.(?: |$)(.*)"
+    r"([A-Z][\w'\u2019/-]*(?: (?:[A-Z][\w'\u2019/-]*|of|the|and|or|a|in|to|with|from)){0,6}"
+    r"(?: \([^()]*\))?)\.(?: |$)(.*)"
 )
 
 
