@@ -12,7 +12,7 @@ from simkit.errors import InputError
 from simkit.keys import AnyCase, ConditionKey, Count, DiceKey, Label, Natural, OneOrMany, Whole
 from simkit.rules.attack_text import attack_keys, attacks_in
 from simkit.rules.damage import DamageType
-from simkit.rules.sparse import Size, Sparse, Word, Words
+from simkit.rules.sparse import OrText, Size, Sparse, Word, Words
 from simkit.rules.statuses import Abilities, Status
 
 MELEE_REACH = 5
@@ -197,7 +197,7 @@ class Attack(Effect):
         return self.count or 1
 
 
-Attacks = Annotated[tuple[Attack, ...], Field(max_length=200), BeforeValidator(attacks_in)]
+Attacks = Annotated[tuple[Annotated[Attack, OrText], ...], Field(max_length=200), BeforeValidator(attacks_in)]
 
 
 class Action(Attack, Priced):

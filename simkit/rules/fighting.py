@@ -10,7 +10,7 @@ from simkit.rules.abilities import Ability
 from simkit.rules.actions import HIGHEST_SLOT, Action, Attacks, Rider, Tactic
 from simkit.rules.damage import DamageType
 from simkit.rules.maneuvers import Maneuvers
-from simkit.rules.sparse import Listed, Sparse, Word
+from simkit.rules.sparse import Listed, OrText, Sparse, Word
 from simkit.rules.statuses import Defenses, Immunities
 
 
@@ -33,7 +33,7 @@ def _slots(written: Any) -> Any:
 
 
 Names = Annotated[tuple[Label, ...], Listed]
-Slots = Annotated[tuple[Natural, ...], Field(max_length=HIGHEST_SLOT), BeforeValidator(_slots)]
+Slots = Annotated[tuple[Natural, ...], Field(max_length=HIGHEST_SLOT), BeforeValidator(_slots), OrText]
 
 
 class Fighting(Params):

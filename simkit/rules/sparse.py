@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, SerializerFunctionWrapHandler, model_serializer
+from pydantic import BeforeValidator, GetJsonSchemaHandler, SerializerFunctionWrapHandler, model_serializer
 
 from simkit.keys import AnyCase, Label, Params
 
@@ -26,6 +26,14 @@ class Sparse(Params):
     def _as_given(self, every_key: SerializerFunctionWrapHandler) -> Any:
         given = {key for key, attribute in self.attributes().items() if attribute in self.model_fields_set}
         return {key: value for key, value in every_key(self).items() if key in given}
+
+
+class OrText:
+    """Tells the JSON Schema that a key also takes text."""
+
+    @staticmethod
+    def __get_pydantic_json_schema__(schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        return {"anyOf": [handler(schema), {"type": "string"}]}
 
 
 def _items(written: Any) -> Any:
