@@ -61,7 +61,11 @@ def estimate_difference(differences: Tally, of_yes_no: bool, confidence: float =
     found = estimate(differences, confidence)
     if of_yes_no and set(differences.counts) == {0}:
         return widened(found, differences.size, confidence)
-    return found
+    if found.mean is None or found.stderr is None or found.low is None or found.high is None:
+        return found
+    # A few differences that all point one way may do so by luck, so the interval leans out, but never in.
+    reach = _student_quantile(confidence, differences.size - 1) * found.stderr
+    return replace(found, low=min(found.low, found.mean - reach), high=max(found.high, found.mean + reach))
 
 
 def widened(found: Estimate, size: int, confidence: float = CONFIDENCE) -> Estimate:

@@ -17,7 +17,7 @@ def document(study: Sobol) -> Document:
         f"seed {study.sample.seed}. Each ± is a 95% interval."
     )
     top = study.indices[0]
-    extremes = (f"{each:.1%}" if study.is_chance else f"{each:,.2f}" for each in (study.least, study.most))
+    extremes = (f"{each:.1%}" if study.is_chance else f"{each:,.4g}" for each in (study.least, study.most))
     opening = (
         sentence(
             f"over the points played, {measures.named(study.model, study.measure)} runs from {' to '.join(extremes)}"

@@ -39,12 +39,14 @@ def leading_measures(sweep: Sweep) -> list[Statistic]:
     distinct: dict[tuple[float, ...], Statistic] = {}
     for each in ending + [each for each in moving if each.text not in endings]:
         distinct.setdefault(means[each], each)
-    leading = sorted(distinct.values(), key=lambda each: _is_the_same_on_every_curve(sweep, each))
+    leading = sorted(distinct.values(), key=lambda each: _dullness(sweep, each))
     return leading or sweep.measures[:1]
 
 
-def _is_the_same_on_every_curve(sweep: Sweep, measure: Statistic) -> bool:
-    return len({tuple(point.estimate(measure).mean for point in curve) for curve in sweep.curves}) == 1
+def _dullness(sweep: Sweep, measure: Statistic) -> int:
+    """One for curves that are flat, and one for curves that are all alike."""
+    curves = {tuple(point.estimate(measure).mean for point in curve) for curve in sweep.curves}
+    return all(len(set(curve)) == 1 for curve in curves) + (len(curves) == 1)
 
 
 def is_chance(sweep: Sweep, measure: Statistic) -> bool:

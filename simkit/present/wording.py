@@ -10,6 +10,7 @@ from simkit.models.base import Model
 UNDEFINED = "-"
 # An interval is given as "plus or minus" while its longer side is within this multiple of its shorter.
 _NEARLY_EVEN = 1.25
+_TOO_LONG = 10**15
 
 
 def mean_of(tally: Tally) -> str:
@@ -44,13 +45,15 @@ def chance(found: Estimate) -> str:
 def number(value: Number | None) -> str:
     if value is None:
         return UNDEFINED
-    return f"{int(value):,}" if value == int(value) and abs(value) < 10**15 else f"{value:,.6g}"
+    return f"{int(value):,}" if value == int(value) and abs(value) < _TOO_LONG else f"{value:,.6g}"
 
 
 def _with_interval(found: Estimate, scale: int, unit: str, sign: str) -> str:
     assert found.mean is not None
     if not found.margin or found.low is None or found.high is None:
         return f"{'+' * bool(sign and found.mean > 0)}{number(found.mean * scale)}{unit}"
+    if abs(found.mean) >= _TOO_LONG:
+        return f"{found.mean:{sign}.4g} ± {found.margin:.2g}"
     shorter_side = min(found.mean - found.low, found.high - found.mean)
     decimals = _decimals(scale * (shorter_side or found.margin))
     mean, low, high = (f"{value * scale:{sign}z,.{decimals}f}{unit}" for value in (found.mean, found.low, found.high))

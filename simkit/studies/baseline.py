@@ -65,8 +65,10 @@ def read(path: Path) -> Baseline:
             if _Format.model_validate_json(text).simkit_baseline > FORMAT:
                 raise InputError("this baseline was saved by a later simkit. Upgrade to read it")
             return Baseline.model_validate_json(text)
-        except ValidationError:
-            raise InputError("this is not a baseline that simkit check saved, or it has been damaged") from None
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = f"this is not a baseline as simkit check saves it ({first['msg']})"
+            raise InputError(cause, first["loc"]) from None
 
 
 def update(path: Path, before: Baseline | None, ledgers: Mapping[str, Ledger]) -> None:

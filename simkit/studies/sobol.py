@@ -116,6 +116,9 @@ def sobol(design: Design, models: list[Model], measure: Statistic, sample: Sampl
     overall = np.array([_value(measure, reduce(Tally.merge, each.tally.tallies)) for each in played], float)
     if overall.min() == overall.max():
         raise NothingFound(f"{measure} is {overall[0]:g} at every point, so there is no variance to share out")
+    least, most = float(overall.min()), float(overall.max())
+    # Shares of the variance are the same at any scale, and at this one no square overflows.
+    overall, by_share = overall / max(-least, most), by_share / max(-least, most)
     pooled = _indices(overall[design.draws].reshape(len(design.draws), -1))
     replicates = np.stack([_indices(by_share[design.draws[:, each], each]) for each in range(_REPLICATES)], axis=-1)
     indices = [
@@ -124,9 +127,7 @@ def sobol(design: Design, models: list[Model], measure: Statistic, sample: Sampl
     ]
     indices.sort(key=lambda index: -(index.total.mean or 0))
     noise = by_share.var(axis=1, ddof=1).mean() / _REPLICATES / overall[design.draws].var()
-    return Sobol(
-        models[0], sample, measure, len(models), float(overall.min()), float(overall.max()), indices, float(noise)
-    )
+    return Sobol(models[0], sample, measure, len(models), least, most, indices, float(noise))
 
 
 def _value(measure: Statistic, tally: Tally) -> float | None:

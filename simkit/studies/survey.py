@@ -10,7 +10,15 @@ from simkit.arrays import Array
 from simkit.conditions import Condition
 from simkit.conditions.goals import Statistic, read_statistic
 from simkit.conditions.nodes import Name
-from simkit.engine.estimates import CONFIDENCE, Estimate, estimate, estimate_quantile, shared_among, widened
+from simkit.engine.estimates import (
+    CONFIDENCE,
+    Estimate,
+    estimate,
+    estimate_difference,
+    estimate_quantile,
+    shared_among,
+    widened,
+)
 from simkit.engine.ledger import Ledger
 from simkit.engine.loop import Block, Watcher
 from simkit.engine.tally import Tally
@@ -50,21 +58,20 @@ class Survey:
         tally = self.tallies[probe]
         if probe.statistic.share is not None or tally.yes_no:
             return estimate_of(probe.statistic, tally, confidence)
-        return self._mean(tally, [probe], confidence)
+        return self._allowing_for_the_unseen(estimate(tally, confidence), [probe], confidence)
 
     def difference(self, first: Probe, second: Probe, confidence: float = CONFIDENCE) -> Estimate:
         """Trial by trial for means over the same trials. Any other interval spans both statistics' own."""
         gaps, pair = self.gaps[first, second], (first, second)
         if all(probe.statistic.share is None and self.tallies[probe].size == gaps.size for probe in pair):
-            return self._mean(gaps, pair, confidence)
+            return self._allowing_for_the_unseen(estimate_difference(gaps, False, confidence), pair, confidence)
         mine, theirs = (self.estimate(probe, shared_among(2, confidence)) for probe in pair)
         return Estimate(_less(mine.mean, theirs.mean), None, _less(mine.low, theirs.high), _less(mine.high, theirs.low))
 
-    def _mean(self, tally: Tally, probes: Sequence[Probe], confidence: float) -> Estimate:
+    def _allowing_for_the_unseen(self, found: Estimate, probes: Sequence[Probe], confidence: float) -> Estimate:
         """A value that never varied is taken as certain only where nothing else varied either."""
-        found = estimate(tally, confidence)
         certain = all(len(each.counts) <= 1 for probe in probes for each in self.ledgers[probe.place].outcomes.values())
-        return widened(found, tally.size, confidence) if found.sd == 0 and not certain else found
+        return widened(found, self.tallies[probes[0]].size, confidence) if found.sd == 0 and not certain else found
 
 
 def _less(value: float | None, other: float | None) -> float | None:

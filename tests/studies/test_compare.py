@@ -1,6 +1,7 @@
 import pytest
 
 import simkit
+from tests.studies.dials import Dials
 from tests.support import STANDARD_ERRORS, run
 
 D20 = {"model": "roll", "dice": "1d20", "measures": {"hit": "total >= 11"}}
@@ -39,3 +40,12 @@ def test_variants_and_files():
     assert list(simkit.compare(["rooftops", "slavers"], trials=100).variants) == ["rooftops", "slavers"]
     with pytest.raises(simkit.InputError, match="vary a key"):
         simkit.compare("momentum")
+
+
+def test_a_few_trials_that_differ_are_no_evidence():
+    # Both win 2 trials in 1,000, but not the same ones.
+    one, other = (Dials(noise="1d500", measures={"hit": f"score == {face}"}) for face in (1, 2))
+    gaps = [
+        simkit.compare({"one": one, "other": other}, None, 600, seed).difference("other", "hit") for seed in range(200)
+    ]
+    assert sum(gap.excludes_zero for gap in gaps) <= 10

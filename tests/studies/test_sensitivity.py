@@ -95,3 +95,8 @@ def test_noise_is_not_credited_to_a_key_that_does_nothing():
 def test_no_answer(cli, flags, status, cause):
     done = cli(f"sensitivity rooftops --trials 100 {flags}")
     assert (done.status, cause in done.err) == (status, True)
+
+
+def test_sobol_indices_of_huge_numbers():
+    frame = sensitivity(Dials(), "score * 1e300", 64, vary={"a": [0, 1], "b": [0, 1]}).summary()["mean"]
+    assert frame["b", "total"] == pytest.approx(0.8, abs=0.01)
