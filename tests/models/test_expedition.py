@@ -3,7 +3,7 @@ import pytest
 import simkit
 from simkit.models.base import STUDY_KEYS
 from tests.loops import expedition as loop
-from tests.support import assert_matches_loop, assert_mean, disagreements, run
+from tests.support import CASES, assert_matches_loop, assert_mean, disagreements, run
 
 PARTY = [
     {"name": "A", "level": 3, "hp": 20, "wis": 14, "forager": True, "skills": {"survival": 6}},
@@ -64,6 +64,8 @@ def as_a_stage(model):
         ("healing-herb", {}),
         ("owlbear", {}),
         ("basilisk", {}),
+        (CASES / "combat-brute.toml", {}),
+        ({"model": "combat", "party": "fighter 3, cleric 3, wizard 3", "foes": "2x ogre", "momentum": "complex"}, {}),
         ("slavers", {}),
         ("cutpurse", {"party.0.exhaustion": 1}),
         ("rooftops", {"party.3.exhaustion": 4, "momentum": "complex"}),
@@ -212,3 +214,32 @@ def test_refusals(changes, message):
 def test_a_party_too_large_for_every_way_is_told_so():
     with pytest.raises(simkit.InputError, match=r"no way leads .* huge"):
         simkit.load("cave-crawl", {"party.Knight.size": "huge"})
+
+
+DUEL = {"distance": 0, "foes": [{"hp": 27, "ac": 16, "attacks": [{"to_hit": 4, "damage": "2d8+2"}]}]}
+DUELIST = {"hp": 28, "ac": 18, "attacks": [{"to_hit": 5, "damage": "1d8+3"}]}
+
+
+def test_a_fight_is_fought_by_the_party_as_hunger_has_left_it():
+    starved = {"supplies": {"stock": 0, "needs": ["food"], "burn": "never"}, "plan": [{"stay": 8}, {"combat": DUEL}]}
+    staged = run({"model": "expedition", "party": [DUELIST, DUELIST | {"exhaustion": 5}]} | starved, 40_000)
+    alone = run({"model": "combat", "party": [DUELIST | {"exhaustion": 4}]} | DUEL, 40_000)
+    assert not disagreements(staged, {f"combat_{name}": (alone[name].mean, alone[name].sd, 40_000) for name in ("won", "rounds")})
+
+
+def test_encounters_are_real_fights_whose_wounds_carry_over():
+    # Each of a day's three phases brings the duel, and nothing heals before the night.
+    day = {"plan": [{"stay": 1}], "encounter_chance": 1, "events": {"encounter": [{"combat": DUEL}]}}
+    staged = run({"model": "expedition", "party": [DUELIST | {"hp": 60}]} | day, 40_000)
+    alone = run({"model": "combat", "party": [DUELIST | {"hp": 60}], "distance": 0, "fights": [{"foes": DUEL["foes"]}] * 3}, 40_000)
+    assert 0.1 < alone["won"].mean < 0.9
+    assert not disagreements(staged, {"arrived": (alone["won"].mean, alone["won"].sd, 40_000)})
+
+
+def test_slots_are_gone_until_camp():
+    def slots_in_second_fight(between):
+        fight = {"combat": {"foes": [{"hp": 400, "ac": 5, "attacks": "slam +0 0"}]}}
+        keys = {"model": "expedition", "party": [{"class": "wizard", "level": 1}], "plan": [fight, {"stay": between}, fight]}
+        return run(keys, 200)["combat_2_slots_spent"].mean
+
+    assert slots_in_second_fight(0) < 0.1 < 1.5 < slots_in_second_fight(1)

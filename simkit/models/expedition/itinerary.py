@@ -90,6 +90,11 @@ class _Planner:
         self._prefixes.add(prefix)
         keys: dict[str, Any] = getattr(stage, kind)
         with located(kind):
+            if kind == "combat":
+                from simkit.models.expedition.fights import Battle, Fighting
+
+                battle = Battle.of(keys, self._keys)
+                return Fighting(*basics, battle.model, prefix, battle)
             if kind == "butcher":
                 return Butchering(*basics, hosted(Butcher, keys, self._keys), prefix)
             if kind == "chase":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from simkit.errors import InputError, located
 from simkit.keys import AnyCase, Chance, OneOrMany
@@ -12,6 +12,8 @@ from simkit.models.expedition.caves import CaveMap
 from simkit.models.expedition.plan import Encounters, Stage
 from simkit.models.expedition.state import PHASES_IN_A_DAY
 from simkit.rules import events
+from simkit.rules.creature import Characters, Creature
+from simkit.rules.stat_block import BestiaryKey
 from simkit.rules.journey import Journey
 from simkit.rules.provisions.keys import Provisioning
 from simkit.rules.resting.keys import Resting
@@ -19,7 +21,18 @@ from simkit.rules.resting.keys import Resting
 Phase = Annotated[Literal["advance", "forage", "camp"], AnyCase]
 
 
+def _with_their_classes(party: tuple[Creature, ...]) -> tuple[Creature, ...]:
+    """Filled in whether or not there is a fight, so that two routes are taken by the same party."""
+    if not any(each.class_ for each in party):
+        return party
+    from simkit.models.combat.classes.builds import equipped
+
+    return equipped(party)
+
+
 class ExpeditionKeys(Journey):
+    party: Annotated[Characters, AfterValidator(_with_their_classes)]
+    """The characters. A `class` fills in a character sheet, as in a fight."""
     plan: Annotated[tuple[Stage, ...], Field(min_length=1, max_length=100), OneOrMany]
     """The stages, in order."""
     day: Annotated[tuple[Phase, ...], Field(min_length=PHASES_IN_A_DAY, max_length=PHASES_IN_A_DAY)] = (
@@ -36,6 +49,8 @@ class ExpeditionKeys(Journey):
     """In each phase."""
     events: Encounters = Field(default_factory=Encounters)
     """`events.encounter` is the table of encounters."""
+    bestiary: BestiaryKey = None
+    """One or more files of monsters, for the fights."""
     caves: CaveMap | None = None
     """A map for travel stages to cross."""
 

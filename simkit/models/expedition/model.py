@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -27,6 +27,9 @@ from simkit.rules.provisions.keys import provisioning_sheet
 from simkit.rules.resting.sleepers import Sleepers
 from simkit.rules.travel import FULL_SPEED
 
+if TYPE_CHECKING:
+    from simkit.models.expedition.fights import Battle
+
 _PARTY_NAMES = ("day", "deaths", "exhaustion", "hp")
 
 
@@ -37,6 +40,7 @@ class Expedition(ExpeditionKeys, Model):
 
     def verify(self) -> None:
         super().verify()
+        _ = self._battles
         known = [*_PARTY_NAMES, *(["stock"] if self.supplies and self.supplies.rules == "stock" else [])]
         for place, task in zip(self._itinerary.stages, self._tasks, strict=True):
             if when := self.plan[place].when:
@@ -48,6 +52,24 @@ class Expedition(ExpeditionKeys, Model):
     @cached_property
     def _itinerary(self) -> Itinerary:
         return Itinerary.of(self)
+
+    @cached_property
+    def _battles(self) -> "dict[int, Battle]":
+        """By the place of their entry in the table of encounters."""
+        battles = {}
+        for place, encounter in enumerate(self.events.encounter):
+            if encounter.combat is not None:
+                # Imported here, since most of a start would go to it.
+                from simkit.models.expedition.fights import Battle
+
+                with located("events", "encounter", place, "combat"):
+                    battles[place] = Battle.of(encounter.combat, self)
+        return battles
+
+    @cached_property
+    def _hosted_models(self) -> list[tuple[str, Model]]:
+        stages = [(task.label, task.model) for task in self._tasks if isinstance(task, Hosted)]
+        return stages + [(self.events.encounter[place].name, each.model) for place, each in self._battles.items()]
 
     @property
     def _tasks(self) -> list[Task]:
@@ -85,12 +107,15 @@ class Expedition(ExpeditionKeys, Model):
 
     @property
     def width(self) -> int:
-        hosted_widths = (task.model.width for task in self._tasks if isinstance(task, Hosted))
-        return len(self.roster) * (1 + bool(self.rest)) + 2 + max(hosted_widths, default=0)
+        widest = max((model.width for _, model in self._hosted_models), default=0)
+        return len(self.roster) * (1 + bool(self.rest)) + 2 + widest
 
     @property
     def typical_steps(self) -> int:
-        return min(self.max_days, int(self._phases_from.values[0]) // self.day.count("advance") + 1) * PHASES_IN_A_DAY
+        phases = min(self.max_days, int(self._phases_from.values[0]) // self.day.count("advance") + 1) * PHASES_IN_A_DAY
+        fights = phases * max(self._encounter_chances, default=0)
+        in_encounters = max((int(fights * each.model.typical_steps) for each in self._battles.values()), default=0)
+        return phases + in_encounters + sum(task.model.typical_steps for task in self._tasks if isinstance(task, Hosted))
 
     def start(self, now: Step) -> ExpeditionState:
         basics = self.set_out(now)
@@ -122,6 +147,8 @@ class Expedition(ExpeditionKeys, Model):
         )
         for task in self._tasks:
             task.prepare(state, now)
+        for battle in self._battles.values():
+            battle.prepare(state, now)
         self._skip_stages(state, now, now.live)
         return state
 
@@ -143,6 +170,9 @@ class Expedition(ExpeditionKeys, Model):
             pass_a_phase_lost(state)
             if phase == "camp":
                 self._routine.camp(state, now, met, self._days_left(state))
+            if state.resources:
+                # Eight hours leave room for a short rest.
+                state.resources.restore("long_rest" if phase == "camp" else "short_rest")
             now.end("wiped_out", state.party.wiped_out)
         self.end_day(state, now, state.task == len(self._tasks))
 
@@ -173,6 +203,9 @@ class Expedition(ExpeditionKeys, Model):
         effects = events.effects_of(now, "encounter", table, drawn, len(self.roster))
         events.befall(state.party, now, effects)
         state.gain(now, effects)
+        for place in (place for place in drawn if place in self._battles):
+            if (trials := drawn[place][~state.party.wiped_out[drawn[place]]]).size:
+                self._battles[place].fight(state, now, trials, f"day {now.number} encounter")
         return met
 
     def _advance(self, state: ExpeditionState, now: Step) -> None:
@@ -236,9 +269,13 @@ class Expedition(ExpeditionKeys, Model):
             notes.append("Mounts are faster only on a road.")
         if any(stage.road and stage.navigation_dc is not None for stage in self.plan):
             notes.append("Nobody gets lost on a road, so its navigation_dc is not rolled.")
-        return notes + [
-            f"{task.label}: {note}" for task in self._tasks if isinstance(task, Hosted) for note in task.model.notes()
-        ]
+        return notes + [f"{label}: {note}" for label, model in self._hosted_models for note in model.notes()]
+
+    def extra_json(self) -> dict[str, Any]:
+        lists = [model.extra_json().get("not_played") for _, model in self._hosted_models]
+        if all(each is None for each in lists):
+            return {}
+        return {"not_played": {name: features for each in lists for name, features in (each or {}).items()}}
 
     def sheets(self) -> Sheets:
         tasks = [
@@ -256,11 +293,8 @@ class Expedition(ExpeditionKeys, Model):
             "Plan": tasks,
             "Encounters": events.sheet(self.events.encounter),
         }
-        for task in self._tasks:
-            if isinstance(task, Hosted):
-                sheets |= {
-                    f"{task.label}: {title}": rows for title, rows in task.model.sheets().items() if title != "Party"
-                }
+        for label, model in self._hosted_models:
+            sheets |= {f"{label}: {title}": rows for title, rows in model.sheets().items() if title != "Party"}
         return sheets
 
     def diagram(self) -> Diagram | None:

@@ -1,7 +1,7 @@
 """What an expedition carries from phase to phase."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from simkit.rules.journey import JourneyState
 from simkit.rules.provisions.larder import Larder
 from simkit.rules.resting.camp import shift_mood
 from simkit.rules.resting.sleepers import Sleepers
+
+if TYPE_CHECKING:
+    from simkit.models.combat.resources import Resources
 
 HOURS_IN_A_PHASE = 8
 PHASES_IN_A_DAY = 3
@@ -58,6 +61,8 @@ class ExpeditionState(JourneyState):
     # By task, what it keeps between phases; and the outcomes of those that play a model.
     kept: dict[str, Any]
     stage_outcomes: dict[str, Array]
+    # Spell slots and uses, if there are fights.
+    resources: "Resources | None" = None
 
     def gain(self, now: Step, effects: dict[str, Ints]) -> None:
         """The effects of an event on stock and mood."""

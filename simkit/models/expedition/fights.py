@@ -1,0 +1,64 @@
+"""Fights on the way, as stages and as encounters. Slots and uses carry from one to the next."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from simkit.arrays import Array, Ints, Mask, total
+from simkit.engine.state import some_trials
+from simkit.engine.step import Step
+from simkit.errors import InputError
+from simkit.models.combat import Combat
+from simkit.models.combat.skirmish import Skirmish
+from simkit.models.expedition.hosted import Hosted, as_arrays, hosted, wake_the_fallen
+from simkit.models.expedition.state import ExpeditionState
+
+
+@dataclass(frozen=True)
+class Battle:
+    model: Combat
+    skirmish: Skirmish
+
+    @staticmethod
+    def of(keys: Mapping[str, Any], host: Any) -> "Battle":
+        model = hosted(Combat, keys, host)
+        if model.fights:
+            raise InputError("in an expedition, give each fight a stage of its own", ("fights",))
+        return Battle(model, model.against(model.foes))
+
+    def prepare(self, state: ExpeditionState, now: Step) -> None:
+        state.resources = state.resources or self.skirmish.resources(now)
+        state.counts |= {name: np.zeros(now.size, np.int32) for name in ("fights", "fights_lost")}
+
+    def fight(self, state: ExpeditionState, now: Step, trials: Ints, scope: str) -> tuple[Ints, dict[str, Array]]:
+        """Gives each trial's place in the model's endings, and the fight's outcomes."""
+        assert state.resources
+        few = now.only(trials).nested(scope, (), 0)
+        with some_trials(state.party, trials) as party, some_trials(state.resources, trials) as resources:
+            hp, slots = total(party.hp, party.roster.most_hp), resources.slots()
+            fight = self.skirmish.begin(few, party, resources)
+            self.skirmish.play_out(fight, few)
+            self.skirmish.hand_back(fight, party, resources)
+            toll = {"hp_lost": hp - total(party.hp, party.roster.most_hp), "slots_spent": slots - resources.slots()}
+            wake_the_fallen(party)
+        state.counts["fights"][trials] += 1
+        state.counts["fights_lost"][trials] += fight.lost
+        endings = {"won": fight.won, "lost": fight.lost, "unfinished": ~(fight.won | fight.lost)}
+        places = np.argmax([endings[name] for name in self.model.endings], axis=0)
+        return places, as_arrays(self.skirmish.outcomes(fight) | toll, few)
+
+
+@dataclass(frozen=True)
+class Fighting(Hosted):
+    battle: Battle
+
+    def prepare(self, state: ExpeditionState, now: Step) -> None:
+        super().prepare(state, now)
+        self.battle.prepare(state, now)
+
+    def advance(self, state: ExpeditionState, now: Step, here: Mask) -> Mask:
+        trials = np.flatnonzero(here)
+        self.record(state, trials, *self.battle.fight(state, now, trials, self.scope))
+        return here
