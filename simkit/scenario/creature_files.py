@@ -1,4 +1,4 @@
-"""Replaces a file's name under `party` or `foes` with the creatures in that file."""
+"""Replaces text under `party` or `foes`, a file's name or words such as "ogre, 4x goblin", with the creatures."""
 
 from pathlib import Path
 from typing import Any
@@ -13,19 +13,21 @@ _SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 
 def with_creatures_read(keys: Any, folder: Path, under: str = "") -> Any:
     """Looks at every depth, since a variant or a stage can name a file too."""
-    if isinstance(keys, dict):
+    if isinstance(keys, dict) and under not in ("measures", "checks"):
         return {
             key: with_creatures_read(value, folder, word(str(key).rpartition(".")[2])) for key, value in keys.items()
         }
     if isinstance(keys, list):
         return [with_creatures_read(item, folder) for item in keys]
-    if (
-        under in _SIDES
-        and isinstance(keys, str | Path)
-        and Path(keys).suffix.lower() in (*formats.SUFFIXES, *_SHEET_SUFFIXES)
-    ):
+    if under not in _SIDES or not isinstance(keys, str | Path):
+        return keys
+    if isinstance(keys, Path) or Path(keys).suffix[1:].isalpha():
         return read_creatures(folder / keys, under)
-    return keys
+    from simkit.models.combat.classes.builds import classes
+    from simkit.scenario.creature_lists import creatures_in
+
+    with located(under):
+        return creatures_in(keys, classes())
 
 
 def read_creatures(path: Path | str, side: str = "party") -> list[dict[str, Any]]:

@@ -224,14 +224,19 @@ def test_a_fight_is_fought_by_the_party_as_hunger_has_left_it():
     starved = {"supplies": {"stock": 0, "needs": ["food"], "burn": "never"}, "plan": [{"stay": 8}, {"combat": DUEL}]}
     staged = run({"model": "expedition", "party": [DUELIST, DUELIST | {"exhaustion": 5}]} | starved, 40_000)
     alone = run({"model": "combat", "party": [DUELIST | {"exhaustion": 4}]} | DUEL, 40_000)
-    assert not disagreements(staged, {f"combat_{name}": (alone[name].mean, alone[name].sd, 40_000) for name in ("won", "rounds")})
+    assert not disagreements(
+        staged, {f"combat_{name}": (alone[name].mean, alone[name].sd, 40_000) for name in ("won", "rounds")}
+    )
 
 
 def test_encounters_are_real_fights_whose_wounds_carry_over():
     # Each of a day's three phases brings the duel, and nothing heals before the night.
     day = {"plan": [{"stay": 1}], "encounter_chance": 1, "events": {"encounter": [{"combat": DUEL}]}}
     staged = run({"model": "expedition", "party": [DUELIST | {"hp": 60}]} | day, 40_000)
-    alone = run({"model": "combat", "party": [DUELIST | {"hp": 60}], "distance": 0, "fights": [{"foes": DUEL["foes"]}] * 3}, 40_000)
+    alone = run(
+        {"model": "combat", "party": [DUELIST | {"hp": 60}], "distance": 0, "fights": [{"foes": DUEL["foes"]}] * 3},
+        40_000,
+    )
     assert 0.1 < alone["won"].mean < 0.9
     assert not disagreements(staged, {"arrived": (alone["won"].mean, alone["won"].sd, 40_000)})
 
@@ -239,7 +244,11 @@ def test_encounters_are_real_fights_whose_wounds_carry_over():
 def test_slots_are_gone_until_camp():
     def slots_in_second_fight(between):
         fight = {"combat": {"foes": [{"hp": 400, "ac": 5, "attacks": "slam +0 0"}]}}
-        keys = {"model": "expedition", "party": [{"class": "wizard", "level": 1}], "plan": [fight, {"stay": between}, fight]}
+        keys = {
+            "model": "expedition",
+            "party": [{"class": "wizard", "level": 1}],
+            "plan": [fight, {"stay": between}, fight],
+        }
         return run(keys, 200)["combat_2_slots_spent"].mean
 
     assert slots_in_second_fight(0) < 0.1 < 1.5 < slots_in_second_fight(1)

@@ -26,7 +26,9 @@ class Battle:
         model = hosted(Combat, keys, host)
         if model.fights:
             raise InputError("in an expedition, give each fight a stage of its own", ("fights",))
-        return Battle(model, model.against(model.foes))
+        skirmish = model.against(model.foes)
+        skirmish.verify()
+        return Battle(model, skirmish)
 
     def prepare(self, state: ExpeditionState, now: Step) -> None:
         state.resources = state.resources or self.skirmish.resources(now)

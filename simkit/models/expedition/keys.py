@@ -13,10 +13,10 @@ from simkit.models.expedition.plan import Encounters, Stage
 from simkit.models.expedition.state import PHASES_IN_A_DAY
 from simkit.rules import events
 from simkit.rules.creature import Characters, Creature
-from simkit.rules.stat_block import BestiaryKey
 from simkit.rules.journey import Journey
 from simkit.rules.provisions.keys import Provisioning
 from simkit.rules.resting.keys import Resting
+from simkit.rules.stat_block import BestiaryKey
 
 Phase = Annotated[Literal["advance", "forage", "camp"], AnyCase]
 

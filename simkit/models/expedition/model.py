@@ -115,7 +115,9 @@ class Expedition(ExpeditionKeys, Model):
         phases = min(self.max_days, int(self._phases_from.values[0]) // self.day.count("advance") + 1) * PHASES_IN_A_DAY
         fights = phases * max(self._encounter_chances, default=0)
         in_encounters = max((int(fights * each.model.typical_steps) for each in self._battles.values()), default=0)
-        return phases + in_encounters + sum(task.model.typical_steps for task in self._tasks if isinstance(task, Hosted))
+        return (
+            phases + in_encounters + sum(task.model.typical_steps for task in self._tasks if isinstance(task, Hosted))
+        )
 
     def start(self, now: Step) -> ExpeditionState:
         basics = self.set_out(now)
