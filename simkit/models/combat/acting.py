@@ -113,9 +113,7 @@ def _use(who: Group, kit: Kit, part: Attack, action: Action, scales: bool) -> No
         attack.resolve(blow(who, who))
         return
     stretch = movement.movement_left(who) + maneuvers.lunge_reach(who, kit, part, action)
-    places, target = targets.pick(
-        who, part, targets.within_reach(who, kit, part, targets.eligible(who, kit, part), stretch)
-    )
+    places, target = targets.choose_target(who, kit, part, stretch)
     who = who.at(places)
     # Those who fight in front wade in before they breathe or sweep, so as to catch more.
     wades_in = part.targets > 1 and kit.rank == "front" and part.directed_at == "enemy"

@@ -1,5 +1,7 @@
 """The attack roll."""
 
+import numpy as np
+
 from simkit.arrays import Ints, Mask
 from simkit.models.combat import effects, ground, maneuvers, reactions
 from simkit.models.combat.blow import Blow
@@ -44,7 +46,9 @@ def strike_back(who: Group, target: Group, why: str) -> None:
 def _roll(blow: Blow, to_hit: int) -> Mask:
     user, target, tracing = blow.user, blow.target, blow.user.fight.now.tracing
     blow.advantage, blow.disadvantage = _advantage(blow), _disadvantage(blow)
-    ac = armor_class(target) + reactions.momentum_dodge(blow)
+    ac = armor_class(target)
+    if user.fight.lineup.terms.has_maneuvers:
+        ac += reactions.momentum_dodge(blow)
     face, added = d20(user, "attack", blow.advantage, blow.disadvantage)
     total = face + (added + to_hit)
     blow.critical = face >= (blow.kit.talents.critical if blow.attack.is_weapon_attack else D20)
@@ -53,8 +57,9 @@ def _roll(blow: Blow, to_hit: int) -> Mask:
         blow.critical = blow.critical | hits & helpless
     if tracing:
         _tell(blow, face, total, ac, hits)
-    maneuvers.use_up_openings(blow)
-    return reactions.parry(blow, hits, total - ac)
+    if user.fight.lineup.holds:
+        maneuvers.use_up_openings(blow)
+    return reactions.parry(blow, hits, total, ac)
 
 
 def _tell(blow: Blow, face: Ints, total: Ints, ac: Ints, hits: Mask) -> None:
@@ -74,7 +79,8 @@ def _tell(blow: Blow, face: Ints, total: Ints, ac: Ints, hits: Mask) -> None:
 
 def armor_class(who: Group) -> Ints:
     fight, lineup = who.fight, who.fight.lineup
-    ac = who.own(lineup.ac)
+    listed = lineup.ac[lineup.sides[who.side]]
+    ac = np.full(len(who), listed[0]) if (listed == listed[0]).all() else who.own(lineup.ac)
     for hold, bit in lineup.holds_with("changes ac"):
         ac += ((who[fight.status] & bit) != 0) * lineup.number(hold.status.ac)
     for _, bit in lineup.holds_with("is opened"):

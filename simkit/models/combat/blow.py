@@ -1,6 +1,6 @@
 """One use of an attack on one target, in each of some trials."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -43,10 +43,11 @@ class Blow:
     def at(self, places: Ints) -> "Blow":
         if places.size == len(self):
             return self
-        arrays: dict[str, Any] = {
-            name: value.take(places) for name in _BY_TRIAL if isinstance(value := getattr(self, name), np.ndarray)
-        }
-        return replace(self, user=self.user.at(places), target=self.target.at(places), **arrays)
+        part = Blow(self.user.at(places), self.target.at(places), self.kit, self.attack, self.action)
+        for name in _BY_TRIAL:
+            if isinstance(value := getattr(self, name), np.ndarray):
+                setattr(part, name, value.take(places))
+        return part
 
     def where(self, mask: Mask) -> "Blow":
         return self.at(mask.nonzero()[0])

@@ -28,9 +28,11 @@ class _Toll:
     # The effects that do more than damage, with the places where they took hold.
     more: list[tuple[Effect, Ints, Ints | int]] = field(default_factory=list)
 
-    def add(self, effect: Effect, name: str, places: Ints, upcast: Ints | int, resisted: Mask | None = None) -> Mask:
-        """Gives where, among the places, a save kept it off. `resisted` is a save that it shares."""
-        blow = self.blow.at(places)
+    def add(
+        self, effect: Effect, name: str, places: Ints | None, upcast: Ints | int, resisted: Mask | None = None
+    ) -> Mask | None:
+        """Gives where, among the places, a save kept it off. No places are all. `resisted` is a save that it shares."""
+        blow = self.blow if places is None else self.blow.at(places)
         if effect.save:
             dire = bool(effect.condition or effect.slays) or rough_mean(effect.damage) >= _DIRE_DAMAGE
             dc = blow.kit.dc if effect.dc is None else effect.dc
@@ -41,21 +43,22 @@ class _Toll:
             amount = _rolled_damage(blow, effect, name, upcast)
             if resisted is not None:
                 amount = _after_save(blow, effect if effect.save else blow.attack, amount, resisted)
-            self.damage.append((effect, _spread(amount, places, len(self.blow))))
+            self.damage.append((effect, amount if places is None else _spread(amount, places, len(self.blow))))
         if effect.condition or effect.heal or effect.temp_hp or effect.slays or effect.push or effect.drains:
+            places = np.arange(len(blow)) if places is None else places
             taken = slice(None) if resisted is None else ~resisted
             self.more.append((effect, places[taken], upcast if isinstance(upcast, int) else upcast[taken]))
-        return blow.user.everywhere(False) if resisted is None else resisted
+        return resisted
 
 
 def land(blow: Blow) -> None:
     """Plays an attack that has hit, or one that needs no roll to."""
     attack, toll = blow.attack, _Toll(blow)
-    resisted = toll.add(attack, "damage", np.arange(len(blow)), blow.upcast)
+    resisted = toll.add(attack, "damage", None, blow.upcast)
     for number, effect in enumerate(attack.plus):
         if (places := _applies(blow, effect).nonzero()[0]).size:
             upcast = blow.upcast if isinstance(blow.upcast, int) else blow.upcast.take(places)
-            toll.add(effect, f"plus {number}", places, upcast, resisted.take(places) if attack.save else None)
+            toll.add(effect, f"plus {number}", places, upcast, None if resisted is None else resisted.take(places))
     for number, rider in enumerate(blow.kit.riders if attack.is_weapon_attack else ()):
         _ride(toll, rider, number)
     dealt = _deal(blow, toll.damage) if toll.damage else None
@@ -140,7 +143,7 @@ def _deal(blow: Blow, parts: list[tuple[Effect, Ints]]) -> Ints:
     first, *rest = taken.values()
     total = reactions.dodge_uncannily(blow, sum(rest, first))
     radiant = next((amount > 0 for kind, amount in taken.items() if kind.type == "radiant"), False)
-    harm.hurt(blow.target, total, None if isinstance(blow.critical, bool) else blow.critical, radiant)
+    harm.hurt(blow.target, total, blow.critical, radiant)
     for effect, amount in parts:
         if effect.drains or effect.leeches:
             lost = np.minimum(taken[blow.kind_of(effect)], total) * (amount > 0)

@@ -11,7 +11,7 @@ import numpy as np
 
 from simkit.arrays import Array, Ints, Mask
 from simkit.dice import Dice
-from simkit.models.combat.luck import Luck
+from simkit.models.combat.luck import Luck, own_states
 
 if TYPE_CHECKING:
     from simkit.models.combat.kit import Kit
@@ -23,23 +23,43 @@ PARTY, FOES = 0, 1
 class Group:
     """`group[array]` is its cells of a [creature, trial] array, or its trials of a [trial] one. All are of one side.
 
-    `occasion` names what is going on. Two rolls of one name, by one creature on one occasion, are the same roll.
+    Rows are bytes. `occasion` names what is going on: two rolls of one name, by one creature on one occasion, are
+    the same roll.
     """
 
-    __slots__ = ("_cells", "_luck", "fight", "occasion", "rows", "side", "trials")
+    __slots__ = ("_cells", "_places", "_rows", "_states", "_trials", "_whole", "fight", "occasion", "side", "size")
 
     def __init__(self, fight: "Fight", side: int, trials: Ints, rows: Ints, occasion: str) -> None:
-        self.fight, self.side, self.trials, self.rows, self.occasion = fight, side, trials, rows, occasion
+        self.fight, self.side, self.occasion, self.size = fight, side, occasion, trials.size
+        self._trials: Ints | None = trials
+        self._rows: Ints | None = rows
         self._cells: Ints | None = None
-        self._luck: Luck | None = None
+        self._states: Array | None = None
+        # A part of another group takes from that one only what is asked of it.
+        self._whole: Group = _NOBODY
+        self._places = trials
 
     def __len__(self) -> int:
-        return self.trials.size
+        return self.size
+
+    @property
+    def trials(self) -> Ints:
+        if self._trials is None:
+            self._trials = self._whole.trials.take(self._places)
+        return self._trials
+
+    @property
+    def rows(self) -> Ints:
+        if self._rows is None:
+            self._rows = self._whole.rows.take(self._places)
+        return self._rows
 
     @property
     def cells(self) -> Ints:
-        if self._cells is None:
-            self._cells = self.rows * self.fight.size
+        if self._cells is None and self._whole._cells is not None:
+            self._cells = self._whole._cells.take(self._places)
+        elif self._cells is None:
+            self._cells = np.multiply(self.rows, self.fight.size, dtype=np.intp)
             self._cells += self.trials
         return self._cells
 
@@ -58,25 +78,27 @@ class Group:
         return array[self.fight.lineup.sides[side]].take(self.trials, axis=1, mode="wrap")
 
     def everywhere(self, value: bool = True) -> Mask:
-        return np.full(len(self), value)
+        return np.full(self.size, value)
 
     def at(self, places: Ints) -> "Group":
-        if places.size == self.trials.size:
+        if places.size == self.size:
             return self
-        trials, rows = self.trials.take(places, mode="wrap"), self.rows.take(places, mode="wrap")
-        return Group(self.fight, self.side, trials, rows, self.occasion)
+        part = Group(self.fight, self.side, places, places, self.occasion)
+        part._trials = part._rows = None
+        part._whole = self
+        return part
 
     def where(self, mask: Mask) -> "Group":
         return self.at(mask.nonzero()[0])
 
     def during(self, occasion: object) -> "Group":
         same = Group(self.fight, self.side, self.trials, self.rows, f"{self.occasion}/{occasion}")
-        same._cells = self._cells
+        same._cells, same._states = self._cells, self._states
         return same
 
     def others(self, side: int, rows: Ints | int) -> "Group":
         """Other creatures in the same trials. They may be met again in another turn of the round, with fresh dice."""
-        rows = np.full(len(self), rows) if isinstance(rows, int) else rows
+        rows = np.full(self.size, rows, np.uint8) if isinstance(rows, int) else rows
         return Group(self.fight, side, self.trials, rows, f"{self.occasion} in turn {self.fight.turn}")
 
     def by_kit(self) -> Iterator[tuple["Kit", Ints]]:
@@ -89,9 +111,11 @@ class Group:
 
     @property
     def luck(self) -> Luck:
-        if self._luck is None:
-            self._luck = Luck.of(self[self.fight.seeds], self.rows, f"{self.fight.round} {self.occasion}")
-        return self._luck
+        if self._states is None and self._whole._states is not None:
+            self._states = self._whole._states.take(self._places)
+        elif self._states is None:
+            self._states = own_states(self[self.fight.seeds], self.rows)
+        return Luck(self._states, f"{self.fight.round} {self.occasion}")
 
     def roll(self, name: str, dice: Dice) -> Ints:
         return self.luck.roll(name, dice, self.fight.lineup.number)
@@ -105,6 +129,10 @@ class Group:
     @property
     def name(self) -> str:
         return self.fight.lineup.names[self.rows[0]]
+
+
+_NOBODY = object.__new__(Group)
+_NOBODY._cells = _NOBODY._states = None
 
 
 def in_any(mask: Mask) -> Mask:

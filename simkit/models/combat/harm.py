@@ -9,7 +9,7 @@ from simkit.models.combat import lasting
 from simkit.models.combat.group import PARTY, Group, any_of, unless
 from simkit.models.combat.lasting import has
 from simkit.models.combat.rolls import d20, fails_save
-from simkit.models.combat.state import DEATH_SAVES
+from simkit.models.combat.state import DEATH_SAVES, DYING, OUT, UNKNOWN
 from simkit.rules.checks import D20
 from simkit.rules.damage import adjusted, defenses_against
 
@@ -49,7 +49,7 @@ def after_defenses(who: Group, amount: Ints, kind: Kind) -> Ints:
     return amount
 
 
-def hurt(who: Group, amount: Ints, critical: Mask | None = None, radiant: Mask | bool = False) -> None:
+def hurt(who: Group, amount: Ints, critical: Mask | bool = False, radiant: Mask | bool = False) -> None:
     """Takes damage that has already met its defenses."""
     fight, dealt = who.fight, amount
     if fight.lineup.uses_temp_hp:
@@ -58,42 +58,59 @@ def hurt(who: Group, amount: Ints, critical: Mask | None = None, radiant: Mask |
         amount = amount - absorbed
     before = who[fight.hp]
     left = before - amount
-    who[fight.hp] = at_least(left, 0)
-    who.log("{who} takes {dealt} and has {left}.", dealt=dealt, left=at_least(left, 0) if fight.now.tracing else 0)
-    if (places := ((left <= 0) & (amount > 0)).nonzero()[0]).size:
-        crushing = any_of(False if critical is None else critical, radiant)
-        _at_zero(
-            who.at(places),
-            before.take(places),
-            amount.take(places),
-            None if critical is None else critical.take(places),
-            crushing if isinstance(crushing, bool) else crushing.take(places),
-        )
+    who[fight.hp] = left = at_least(left, 0)
+    if fight.weakest.size:
+        # The weakest, made weaker, is the weakest still.
+        _forget_the_weakest(who.where(who.rows != who[fight.weakest[who.side]]))
+    who.log("{who} takes {dealt} and has {left}.", dealt=dealt, left=left)
+    if (places := ((left == 0) & (amount > 0)).nonzero()[0]).size:
+        _at_zero(who, places, before, amount, critical, radiant)
     if fight.lineup.holds or fight.lineup.terms.segments:
         _shaken(who, dealt)
 
 
-def _at_zero(who: Group, before: Ints, amount: Ints, critical: Mask | None, crushing: Mask | bool) -> None:
-    fight, falls = who.fight, before > 0
-    outright = amount - before >= who[fight.max_hp]
+def _forget_the_weakest(who: Group) -> None:
+    if who.fight.weakest.size:
+        who[who.fight.weakest[who.side]] = UNKNOWN
+
+
+def _at_zero(who: Group, places: Ints, before: Ints, amount: Ints, critical: Mask | bool, radiant: Mask | bool) -> None:
+    """At these places, damage has left it with nothing. The arrays are the whole group's."""
+    fight = who.fight
+    if fight.lineup.with_trait(who.side, "undead_fortitude") is not None or RELENTLESS in fight.pools:
+        crushed = np.broadcast_to(any_of(critical, radiant), before.shape).take(places)
+        places = places[~_stays_up(who.at(places), before.take(places), amount.take(places), crushed)]
+    hit = who.at(places)
+    if who.side != PARTY:
+        drop(hit)
+        return
+    before = before.take(places)
+    drop(hit.where(before > 0))
+    if not before.all():
+        struck = hit.where(before == 0)
+        struck[fight.successes] *= struck[fight.successes] < DEATH_SAVES
+        fight.mark_due(struck, DYING)
+        _fail(struck, 1 if isinstance(critical, bool) else 1 + ones(critical.take(places[before == 0])))
+    _die(hit.where(amount.take(places) - before >= hit[fight.max_hp]))
+
+
+def _stays_up(who: Group, before: Ints, amount: Ints, crushed: Mask) -> Mask:
+    fight, stays = who.fight, who.everywhere(False)
     if (undead := fight.lineup.with_trait(who.side, "undead_fortitude")) is not None:
-        tries = unless(falls & who.own(undead), crushing).nonzero()[0]
+        tries = ((before > 0) & who.own(undead) & ~crushed).nonzero()[0]
         dc = _UNDEAD_FORTITUDE_DC + amount.take(tries)
-        falls[tries[~fails_save(who.at(tries), "undead fortitude", ("con",), dc)]] = False
+        stays[tries] = ~fails_save(who.at(tries), "undead fortitude", ("con",), dc)
     if RELENTLESS in fight.pools:
         limit = who.own(fight.lineup.table("relentless", lambda kit: kit.creature.relentless))
-        holds_on = falls & (who[fight.pools[RELENTLESS]] > 0) & np.where(limit > 0, amount <= limit, ~outright)
+        bearable = np.where(limit > 0, amount <= limit, amount - before < who[fight.max_hp])
+        holds_on = (before > 0) & ~stays & (who[fight.pools[RELENTLESS]] > 0) & bearable
         who[fight.pools[RELENTLESS]] -= holds_on
-        falls ^= holds_on
-    if len(stubborn := who.where(falls != (before > 0))):
-        stubborn[fight.hp] = 1
-        stubborn.log("{who} stays up, at 1 hit point.")
-    drop(who.where(falls))
-    if who.side == PARTY:
-        if len(struck := who.where(before == 0)):
-            struck[fight.successes] *= struck[fight.successes] < DEATH_SAVES
-            _fail(struck, 1 if critical is None else 1 + ones(critical[before == 0]))
-        _die(who.where(outright & (falls | (before == 0))))
+        stays |= holds_on
+    stubborn = who.where(stays)
+    stubborn[fight.hp] = 1
+    _forget_the_weakest(stubborn)
+    stubborn.log("{who} stays up, at 1 hit point.")
+    return stays
 
 
 def _shaken(who: Group, amount: Ints) -> None:
@@ -114,11 +131,12 @@ def _shaken(who: Group, amount: Ints) -> None:
 
 
 def drop(who: Group, told: str | None = None) -> None:
-    """Takes those who were standing out of the fight."""
+    """Takes out of the fight those who were standing and have just been brought to 0."""
     if not len(who):
         return
     fight, standing = who.fight, who.fight.standing[who.side]
-    who[fight.hp] = 0
+    _forget_the_weakest(who)
+    fight.mark_due(who, DYING if who.side == PARTY else OUT)
     who.log(told or ("{who} drops." if who.side == PARTY else "{who} dies."))
     who[standing] = left = who[standing] - 1
     if who.side == PARTY:
@@ -132,8 +150,13 @@ def drop(who: Group, told: str | None = None) -> None:
     who.where(left == 0)[fight.live] = False
 
 
+def remove(who: Group, told: str | None = None) -> None:
+    who[who.fight.hp] = 0
+    drop(who, told)
+
+
 def slay(who: Group) -> None:
-    drop(who.where(who[who.fight.hp] > 0))
+    remove(who.where(who[who.fight.hp] > 0))
     if who.side == PARTY:
         _die(who)
 
@@ -156,6 +179,7 @@ def drain(who: Group, amount: Ints) -> None:
     who.where(amount > 0).log("{who}'s maximum falls to {most}.", most=most)
     slay(who.where(most == 0))
     who[fight.hp] = np.minimum(who[fight.hp], most)
+    _forget_the_weakest(who)
 
 
 def heal(who: Group, amount: Ints) -> None:
@@ -164,26 +188,29 @@ def heal(who: Group, amount: Ints) -> None:
     alive = who[fight.failures] < DEATH_SAVES if who.side == PARTY else before > 0
     gained = np.minimum(at_least(amount, 0), who[fight.max_hp] - before) * unless(alive, has(who, "no_healing"))
     who[fight.hp] = before + gained
+    _forget_the_weakest(who)
     if fight.now.tracing:
         who.where(gained > 0).log("{who} regains {gained} and has {hp}.", gained=gained, hp=before + gained)
     if len(woken := who.where((before == 0) & (gained > 0))):
         woken[fight.successes] = woken[fight.failures] = 0
         woken[fight.standing[PARTY]] += 1
+        fight.mark_due(woken, woken.own(fight.lineup.kit_numbers))
 
 
 def save_against_death(who: Group) -> None:
     """For those at 0 hit points, at the start of their turn."""
     fight = who.fight
-    who = who.where((who[fight.successes] < DEATH_SAVES) & (who[fight.failures] < DEATH_SAVES))
-    if not len(who):
-        return
+    successes, failures = who[fight.successes], who[fight.failures]
+    rolls = np.maximum(successes, failures) < DEATH_SAVES
     face, added = d20(who, "death save")
-    who.log("{who} rolls {face} on a death save.", face=face)
     succeeds = (face + added >= _DEATH_SAVE_DC) & (face > 1) | (face == D20)
-    _fail(who, ones(~succeeds) + ones(face == 1))
-    who[fight.successes] = successes = who[fight.successes] + ones(succeeds & (face < D20))
-    stable = who.where(successes == DEATH_SAVES)
-    stable[fight.failures] = 0
-    stable.log("{who} is stable.")
-    wakes = who.where(face == D20)
-    heal(wakes, np.ones(len(wakes), fight.lineup.number))
+    successes += ones(rolls & succeeds)
+    failures += ones(rolls & ~succeeds) + ones(rolls & (face == 1))
+    is_stable, wakes = successes == DEATH_SAVES, rolls & (face == D20)
+    who[fight.successes], who[fight.failures] = successes, failures * ones(~is_stable | (failures >= DEATH_SAVES))
+    fight.mark_due(who.where(is_stable | (failures >= DEATH_SAVES)), OUT)
+    if fight.now.tracing and rolls[0]:
+        result = " and dies" if failures[0] >= DEATH_SAVES else " and is stable" if is_stable[0] > wakes[0] else ""
+        who.log("{who} rolls {face} on a death save{result}.", face=face, result=result)
+    if len(woken := who.where(wakes)):
+        heal(woken, np.ones(len(woken), fight.lineup.number))

@@ -5,7 +5,7 @@ import numpy as np
 from simkit.arrays import Ints, IntType, count, int_type, ones
 from simkit.models.combat.group import Group
 from simkit.models.combat.lineup import Lineup
-from simkit.models.combat.state import Fight
+from simkit.models.combat.state import DYING, OUT, Fight
 from simkit.rules.checks import D20, roll_face
 
 
@@ -42,11 +42,15 @@ def roll(fight: Fight, name: str) -> None:
 
 def put_in_order(fight: Fight, totals: Ints) -> None:
     """Higher goes first. Ties go to the party, then by list order, which is the order of the rows."""
-    order, trials = fight.order.reshape(-1), np.arange(fight.size)
+    lineup, trials = fight.lineup, np.arange(fight.size)
     before = fight.order.copy() if fight.now.tracing else None
     for row, own in enumerate(totals):
-        ahead = count(totals[:row] >= own).astype(np.intp) + count(totals[row + 1 :] > own)
-        order[ahead * fight.size + trials] = row
+        fight.place[row] = count(totals[:row] >= own).astype(np.uint8) + count(totals[row + 1 :] > own).astype(np.uint8)
+        kit, cells = lineup.kit_by_row[row], np.multiply(fight.place[row], fight.size, dtype=np.intp) + trials
+        fight.order.reshape(-1)[cells] = row
+        fight.due.reshape(-1)[cells] = (fight.hp[row] == 0) * np.uint8((DYING, OUT)[kit.side] - kit.number) + np.uint8(
+            kit.number
+        )
     if before is not None and fight.live[0] and (before != fight.order).any():
         listed = ", ".join(f"{fight.lineup.names[row]} {totals[row, 0]}" for row in fight.order[:, 0])
         fight.now.log(True, "Initiative: {listed}.", listed=listed)

@@ -86,7 +86,7 @@ def end(who: Group, hold: Hold, bit: int) -> None:
     who[fight.status] &= ~bit
     who.log("{who} is rid of the condition {status}.", status=hold.status)
     if hold.concentration:
-        sources = who.others(PARTY, who[fight.lasting[bit].source].astype(who.rows.dtype))
+        sources = who.others(PARTY, who[fight.lasting[bit].source])
         idle = sources.where(~in_any(_caused_by(sources, bit)))
         idle[fight.inflicted] &= ~bit
 
@@ -100,7 +100,7 @@ def _caused_by(source: Group, bit: int) -> Mask:
     """[creature, place]: who bears this effect of the source's."""
     fight = source.fight
     bears = (fight.status.take(source.trials, axis=1) & bit) != 0
-    return bears & (fight.lasting[bit].source.take(source.trials, axis=1) == source.rows.astype("u1"))
+    return bears & (fight.lasting[bit].source.take(source.trials, axis=1) == source.rows)
 
 
 def victims(source: Group, bit: int) -> list[Group]:
@@ -116,7 +116,7 @@ def victims(source: Group, bit: int) -> list[Group]:
         left = caused[rows]
         while (places := in_any(left).nonzero()[0]).size:
             first = left.take(places, axis=1).argmax(axis=0)
-            groups.append(source.at(places).others(side, first + rows.start))
+            groups.append(source.at(places).others(side, (first + rows.start).astype(np.uint8)))
             left[first, places] = False
     return groups
 

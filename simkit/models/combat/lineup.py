@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, IntType, Mask, int_type
+from simkit.arrays import Array, Ints, IntType, int_type
 from simkit.errors import InputError, unknown
 from simkit.keys import word
 from simkit.models.combat import repertoire
@@ -23,6 +23,8 @@ from simkit.rules.roster import Roster
 from simkit.rules.sparse import SIZES
 
 MOST_HOLDS = 63
+# From this many enemies on, looking at them all for each attack costs more than guessing.
+CROWD = 12
 # Creatures that differ in these alone act alike, and so are played together.
 _OWN_KEYS = {"name", "count", "hp", "current_hp", "ac", "initiative", "exhaustion", "aboard", "monster"}
 
@@ -56,7 +58,7 @@ class Lineup:
     @cached_property
     def kit_by_row(self) -> list[Kit]:
         kits: dict[tuple[int, str], Kit] = {}
-        alike = {id(each): each.model_dump_json(exclude=_OWN_KEYS) for each in self.creatures}
+        alike = {id(each): _manner(each) for each in self.creatures}
         return [
             kits.setdefault((side, alike[id(each)]), Kit(len(kits), side, each, self.terms))
             for side, roster in ((PARTY, self.party), (FOES, self.foes))
@@ -73,13 +75,6 @@ class Lineup:
     @cached_property
     def kit_numbers(self) -> Ints:
         return np.array([kit.number for kit in self.kit_by_row], np.uint8)
-
-    def has_kit(self, rows: Ints, kit: Kit) -> Mask:
-        """For rows as bytes. A kit's are mostly neighbors, and then comparing is quicker than looking up."""
-        own = (self.kit_numbers == kit.number).nonzero()[0]
-        if own[-1] - own[0] >= own.size:
-            return self.kit_numbers.take(rows) == kit.number
-        return rows - np.uint8(own[0]) < own.size
 
     @cached_property
     def _tables(self) -> dict[Any, Any]:
@@ -185,6 +180,10 @@ class Lineup:
         }
         return {name: np.array(each, int_type(*each)) for name, each in sizes.items()}
 
+    @property
+    def is_crowded(self) -> bool:
+        return max(len(self.party), len(self.foes)) >= CROWD
+
     @cached_property
     def tires(self) -> bool:
         burns = self.terms.segments and any(kit.has("pact_magic") for kit in self.kits)
@@ -230,6 +229,10 @@ class Lineup:
         lasting += max((max(each.status.rounds or 0, abs(each.status.escape or 0)) for each in self.holds), default=0)
         # A critical hit doubles, so does vulnerability, and two such numbers may be added.
         return int_type(8 * (max(bounds) + lasting))
+
+
+def _manner(creature: Creature) -> str:
+    return repr([value for key, value in creature if key not in _OWN_KEYS] + [creature.monster is None])
 
 
 def _most(effect: Effect) -> int:

@@ -1,18 +1,19 @@
 """Dice for one creature in each of some trials, where it is a different creature from trial to trial."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from simkit.arrays import Array, Ints, IntType
 from simkit.dice import Dice, sample
 from simkit.engine.step import Step
-from simkit.engine.streams import splitmix64
 
-_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
+_OFFSETS = np.arange(256, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+_MIXING = (np.uint64(30), np.uint64(0xBF58476D1CE4E5B9)), (np.uint64(27), np.uint64(0x94D049BB133111EB))
 # A face is read from the top 50 bits of a word, which leaves it uniform to one part in 10^11 or better.
 _SPARE_BITS, _USED_BITS = np.uint64(14), np.uint64(50)
 
@@ -23,21 +24,38 @@ def fight_seeds(now: Step, name: str) -> Array:
     return high << np.uint64(32) | low
 
 
+def own_states(seeds: Array, rows: Ints) -> Array:
+    """Each creature has its own place in its trial's sequence."""
+    seeds += _OFFSETS.take(rows)
+    return seeds
+
+
 @lru_cache(maxsize=2**14)
 def _key(name: str) -> np.uint64:
     return np.uint64(int.from_bytes(blake2b(name.encode(errors="replace"), digest_size=8).digest(), "little"))
 
 
-@dataclass(frozen=True, slots=True)
+class _Plain(NamedTuple):
+    """Like dice that count from 0, and what is added to them."""
+
+    dice: int
+    sides: int
+    flat: int
+
+
+@lru_cache(maxsize=4096)
+def _plain(text: str) -> _Plain | None:
+    """Nearly all of a fight's dice are of this form, and they are rolled too often to walk an expression each time."""
+    found = re.fullmatch(r"([0-9]+)d([0-9]+)([+-][0-9]+)?", text)
+    return _Plain(int(found[1]), int(found[2]), int(found[1]) + int(found[3] or 0)) if found else None
+
+
+@dataclass(slots=True)
 class Luck:
     """What is rolled depends on the trial, the creature, the occasion and the roll's name alone."""
 
     states: Array
     occasion: str
-
-    @staticmethod
-    def of(seeds: Array, rows: Ints, occasion: str) -> "Luck":
-        return Luck(seeds + rows.view(np.uint64) * _INCREMENT, occasion)
 
     @property
     def size(self) -> int:
@@ -46,11 +64,19 @@ class Luck:
     def only(self, indices: Ints) -> "Luck":
         return Luck(self.states.take(indices), self.occasion)
 
+    def _bits(self, name: str) -> Array:
+        """splitmix64, without its last step, which stirs only the low bits."""
+        words = self.states + _key(f"{self.occasion}\0{name}")
+        for shift, multiplier in _MIXING:
+            words ^= words >> shift
+            words *= multiplier
+        words >>= _SPARE_BITS
+        return words
+
     def below(self, name: str, limits: Ints | int) -> Ints:
         """Whole numbers from 0, each under its limit. A higher random number is a higher one."""
-        words = splitmix64(self.states + _key(f"{self.occasion}\0{name}"))
-        words >>= _SPARE_BITS
-        words *= np.asarray(limits).astype(np.uint64)
+        words = self._bits(name)
+        words *= limits if isinstance(limits, int) else limits.astype(np.uint64)
         words >>= _USED_BITS
         return words.view(np.int64)
 
@@ -60,9 +86,14 @@ class Luck:
         return faces if rows is None else faces[None]
 
     def chance(self, name: str, probability: float) -> Array:
-        return splitmix64(self.states + _key(f"{self.occasion}\0{name}")) >> _SPARE_BITS < int(probability * 2**50)
+        return self._bits(name) < int(probability * 2**50)
 
     def roll(self, name: str, dice: Dice, dtype: IntType) -> Ints:
         if not dice.count:
             return np.full(self.size, dice.low, dtype)
+        if (plain := _plain(dice.text)) is not None:
+            total = np.full(self.size, plain.flat, dtype)
+            for number in range(plain.dice):
+                total += self.below(f"{name} {number}", plain.sides).astype(dtype)
+            return total
         return sample(dice, self, name, (0,))[0].astype(dtype, copy=False)

@@ -148,8 +148,11 @@ class Combat(Model):
 
     @cached_property
     def width(self) -> int:
+        """A turn costs as many calls however few the trials, so a large battle keeps to fairly large blocks."""
         lineups = [each.lineup for each in self.skirmishes]
-        return max(len(each) * (2 + (len(each.holds) + len(each.pools)) // 6) for each in lineups)
+        return max(
+            min(len(each), 8 + len(each) // 10) * (1 + (len(each.holds) + len(each.pools)) // 6) for each in lineups
+        )
 
     @property
     def typical_steps(self) -> int:
@@ -159,7 +162,11 @@ class Combat(Model):
             for each in self.skirmishes
             for kit in each.lineup.kits
         )
-        return min(self.max_rounds, _USUAL_ROUNDS) * min(effort, 25) * len(self.skirmishes)
+        return (
+            min(self.max_rounds, _USUAL_ROUNDS)
+            * min(effort, 25)
+            * sum(-(-len(each.lineup) // 12) for each in self.skirmishes)
+        )
 
     def start(self, now: Step) -> Fight | DayState:
         if self.day:

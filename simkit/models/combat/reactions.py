@@ -17,7 +17,7 @@ from simkit.rules.sparse import SIZES
 _CONTEST = ("str", "dex", "con")
 
 
-def parry(blow: Blow, hits: Mask, margin: Ints) -> Mask:
+def parry(blow: Blow, hits: Mask, total: Ints, ac: Ints) -> Mask:
     """Shield, Parry and the like, used only where they turn a hit into a miss. Gives the hits that are left."""
     fight = blow.user.fight
     parries = fight.lineup.anyone(blow.target.side, "parries", lambda kit: kit.parries)
@@ -27,7 +27,7 @@ def parry(blow: Blow, hits: Mask, margin: Ints) -> Mask:
     for kit, own in blow.target.at(at_stake).by_kit():
         for reaction in kit.parries:
             places = at_stake.take(own)
-            places = places[margin.take(places) < reaction.parry]
+            places = places[total.take(places) - ac.take(places) < reaction.parry]
             who = blow.target.at(places)
             wanted = outlook.holds(reaction.when, who, blow.user.at(places), {"melee": blow.attack.is_melee})
             places = places[wanted & lasting.can_react(who) & supplies.can_pay(who, kit, reaction)]

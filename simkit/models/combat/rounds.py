@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simkit.arrays import Ints, at_least
+from simkit.arrays import Ints, Mask, at_least
 from simkit.engine.step import Step
 from simkit.models.combat import (
     acting,
@@ -17,9 +17,9 @@ from simkit.models.combat import (
     supplies,
     upkeep,
 )
-from simkit.models.combat.group import PARTY, Group
+from simkit.models.combat.group import FOES, PARTY, Group
 from simkit.models.combat.kit import LEGENDARY_ACTIONS, Kit
-from simkit.models.combat.state import Fight
+from simkit.models.combat.state import DYING, Fight
 
 
 def play_round(fight: Fight, now: Step) -> None:
@@ -37,9 +37,7 @@ def play_round(fight: Fight, now: Step) -> None:
         fight.turn = turn
         if terms.segments:
             _land_spells(fight, rows)
-        for kit in lineup.kits:
-            if (trials := (lineup.has_kit(rows, kit) & fight.live).nonzero()[0]).size:
-                _take_turn(Group(fight, kit.side, trials, rows.take(trials).astype(np.intp), ""), kit)
+        _play_turn(fight, rows, fight.due[turn])
     fight.turn += 1
     if terms.segments:
         _land_spells(fight, None)
@@ -48,28 +46,44 @@ def play_round(fight: Fight, now: Step) -> None:
     momentum.move_vessels(fight)
 
 
-def _take_turn(everyone: Group, kit: Kit) -> None:
-    fight, lineup = everyone.fight, everyone.fight.lineup
-    if lineup.holds:
+def _play_turn(fight: Fight, rows: Ints, due: Ints) -> None:
+    """One place in the initiative order."""
+    lineup = fight.lineup
+
+    def those(side: int, marked: Mask) -> Group:
+        trials = (marked & fight.live).nonzero()[0]
+        return Group(fight, side, trials, rows.take(trials), "")
+
+    sides = (
+        [those(side, rows >= len(lineup.party) if side else rows < len(lineup.party)) for side in (PARTY, FOES)]
+        if lineup.holds
+        else []
+    )
+    for everyone in filter(None, sides):
         upkeep.count_down(everyone)
         upkeep.suffer(everyone)
-    is_up = everyone[fight.hp] > 0
-    if kit.side == PARTY and not is_up.all():
-        harm.save_against_death(everyone.where(~is_up & everyone[fight.live]))
-        is_up = everyone[fight.hp] > 0
-    who = everyone.where(is_up & everyone[fight.live] if lineup.holds else is_up)
-    if len(who):
-        _refresh(who, kit)
-        if fight.is_surprised(kit.side):
-            who.log("{who} is surprised.")
-        else:
-            _spend_turn(lasting.able(who) if lineup.holds else who, kit)
-        if lineup.terms.pool:
-            momentum.end_turn(lasting.up(who), kit)
-    if lineup.holds:
+    if len(dying := those(PARTY, due == DYING)):
+        harm.save_against_death(dying)
+    acted = [(those(kit.side, due == kit.number), kit) for kit in lineup.kits]
+    for who, kit in acted:
+        if len(who):
+            _take_turn(who, kit)
+    for everyone in filter(None, sides):
         upkeep.shake_off(everyone.where(everyone[fight.live]))
     if LEGENDARY_ACTIONS in fight.pools:
-        _act_legendarily(who)
+        trials = np.sort(np.concatenate([who.trials for who, _ in acted]))
+        _act_legendarily(Group(fight, PARTY, trials, rows.take(trials), ""))
+
+
+def _take_turn(who: Group, kit: Kit) -> None:
+    fight, lineup = who.fight, who.fight.lineup
+    _refresh(who, kit)
+    if fight.is_surprised(kit.side):
+        who.log("{who} is surprised.")
+    else:
+        _spend_turn(lasting.able(who) if lineup.holds else who, kit)
+    if lineup.terms.pool:
+        momentum.end_turn(lasting.up(who), kit)
 
 
 def _refresh(who: Group, kit: Kit) -> None:

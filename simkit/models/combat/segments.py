@@ -75,7 +75,7 @@ def due(fight: Fight, next_rows: Ints | None) -> Iterator[tuple[Group, Kit, Acti
         counts, waiting = casting.lands_at.take(trials, axis=1), casting.spell.take(trials, axis=1) > 0
         if next_rows is not None:
             waiting &= counts > fight.initiative[next_rows.take(trials), trials]
-        rows = np.where(waiting, counts, np.iinfo(counts.dtype).min).argmax(axis=0)
+        rows = np.where(waiting, counts, np.iinfo(counts.dtype).min).argmax(axis=0).astype(np.uint8)
         lands = waiting.any(axis=0) & fight.live.take(trials)
         trials, rows = trials[lands], rows[lands]
         if not trials.size:

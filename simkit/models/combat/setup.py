@@ -10,7 +10,7 @@ from simkit.models.combat import ground, initiative
 from simkit.models.combat.group import FOES, PARTY
 from simkit.models.combat.lineup import Lineup
 from simkit.models.combat.luck import fight_seeds
-from simkit.models.combat.state import DEATH_SAVES, Casting, Fight, Lasting, Turn
+from simkit.models.combat.state import DEATH_SAVES, UNKNOWN, Casting, Fight, Lasting, Turn
 from simkit.rules.exhaustion import DEAD
 
 
@@ -96,7 +96,10 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         live=now.live.copy(),
         rounds=trials(int_type(terms.max_rounds)),
         standing=cells(int_type(creatures), rows=2),
+        weakest=cells(np.uint8, lineup.is_crowded, 2) + np.uint8(UNKNOWN),
         order=cells(np.uint8),
+        place=cells(np.uint8),
+        due=cells(np.uint8),
         initiative=cells(counts, terms.reorders),
         next_initiative=cells(counts, terms.reorders),
         rolled_initiative=cells(counts, terms.segments),

@@ -5,14 +5,15 @@ An array that only some rule needs is empty in a scenario without that rule, whi
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from simkit.arrays import Array, Ints, Mask
 from simkit.engine.step import Step
 from simkit.models.combat.group import FOES, PARTY, Group
 from simkit.models.combat.lineup import Lineup
 
 DEATH_SAVES = 3
+# In place of a kit's number: for one who has a death save to make, and for any other at 0 hit points.
+DYING, OUT = 254, 255
+UNKNOWN = 255
 
 
 @dataclass
@@ -63,8 +64,13 @@ class Fight:
     rounds: Ints
     # [side, trial]: how many are above 0 hit points.
     standing: Ints
+    # [side, trial]: the row of the weakest of them, or UNKNOWN. It is kept only in a large battle.
+    weakest: Ints
     # [place in the initiative order, trial]: whose it is.
     order: Ints
+    # Each one's place in that order; and, by place, the number of the kit whose turn it is, or DYING or OUT.
+    place: Ints
+    due: Ints
     initiative: Ints
     next_initiative: Ints
     rolled_initiative: Ints
@@ -119,10 +125,8 @@ class Fight:
     def is_surprised(self, side: int) -> bool:
         return self.round <= 1 and self.lineup.terms.surprised == side
 
-    def row(self, row: int, where: Mask, occasion: str) -> Group:
-        """One creature, in the trials where the mask holds."""
-        trials = where.nonzero()[0]
-        return Group(self, int(row >= len(self.lineup.party)), trials, np.full(trials.size, row), occasion)
+    def mark_due(self, who: Group, as_what: Ints | int) -> None:
+        Group(self, who.side, who.trials, who[self.place], "")[self.due] = as_what
 
 
 def count(who: Group, outcome: str, amount: Ints | int = 1) -> None:

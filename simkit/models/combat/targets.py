@@ -6,18 +6,72 @@ from simkit.arrays import Ints, Mask, at_least, both, choose, count, int_type, o
 from simkit.models.combat import ground
 from simkit.models.combat.group import PARTY, Group
 from simkit.models.combat.kit import Kit
-from simkit.models.combat.state import DEATH_SAVES
+from simkit.models.combat.lineup import CROWD
+from simkit.models.combat.state import DEATH_SAVES, UNKNOWN
 from simkit.rules.actions import Action, Attack
+
+_GUESSES = 3
+_NOBODY = 255
 
 
 def side_of(who: Group, attack: Attack) -> int:
     return 1 - who.side if attack.directed_at == "enemy" else who.side
 
 
-def eligible(who: Group, kit: Kit, attack: Attack, dying_too: bool = False) -> Mask:
+def choose_target(who: Group, kit: Kit, attack: Attack, movement: Ints | int) -> tuple[Ints, Group]:
+    """The places of those who have a target within this much movement, and their choices."""
+    side, lineup = side_of(who, attack), who.fight.lineup
+    if len(lineup.rows_of(side)) >= CROWD and _takes_anyone(who, attack):
+        return _in_a_crowd(who, kit, attack, movement)
+    return _by_looking(who, kit, attack, movement)
+
+
+def _by_looking(who: Group, kit: Kit, attack: Attack, movement: Ints | int) -> tuple[Ints, Group]:
+    hp = who.across(who.fight.hp, side_of(who, attack))
+    return pick(who, attack, within_reach(who, kit, attack, eligible(who, kit, attack, hp), movement), hp)
+
+
+def _takes_anyone(who: Group, attack: Attack) -> bool:
+    fight, side = who.fight, 1 - who.side
+    is_choosy = attack.needs or (attack.condition and not attack.damage) or fight.lineup.bits("out_of_reach")
+    nobody_is_spared = fight.lineup.spared(side, attack) is None and _unharmed(who, side, attack) is None
+    return attack.directed_at == "enemy" and nobody_is_spared and not (is_choosy or attack.heal or fight.aloft.size)
+
+
+def _in_a_crowd(who: Group, kit: Kit, attack: Attack, movement: Ints | int) -> tuple[Ints, Group]:
+    """The same choice, without looking at every enemy: a guess that proves to be standing and in reach is kept."""
+    fight, side = who.fight, 1 - who.side
+    aim, enemies = attack.aim or fight.lineup.terms.aims[who.side], fight.lineup.rows_of(side)
+    rows, unsettled = np.full(len(who), _NOBODY, np.uint8), np.arange(len(who))
+    for attempt in range({"random": _GUESSES, "weakest": 1}.get(aim, 0)):
+        user = who.at(unsettled)
+        guess = user.luck.below(f"guess {attempt}", len(enemies)) + enemies.start if aim == "random" else _weakest(user)
+        target = user.others(side, guess.astype(np.uint8))
+        fits = (target[fight.hp] > 0) & (ground.gap(user, target) <= attack.near)
+        rows[unsettled] = target.rows | ones(~fits).view(np.uint8) * np.uint8(_NOBODY)
+        unsettled = unsettled.take((~fits).nonzero()[0])
+    if unsettled.size:
+        movement = movement if isinstance(movement, int) else movement.take(unsettled)
+        places, target = _by_looking(who.at(unsettled), kit, attack, movement)
+        rows[unsettled.take(places)] = target.rows
+    places = (rows != _NOBODY).nonzero()[0]
+    return places, who.at(places).others(side, rows.take(places))
+
+
+def _weakest(who: Group) -> Ints:
+    """The weakest enemy is remembered until that may have changed."""
+    side = 1 - who.side
+    remembered = who.fight.weakest[side]
+    if len(unsure := who.where(who[remembered] == UNKNOWN)):
+        hp = unsure.across(who.fight.hp, side)
+        unsure[remembered] = _row_by("weakest", hp > 0, hp)[1].astype(np.uint8) + who.fight.lineup.sides[side].start
+    return np.minimum(who[remembered], who.fight.lineup.sides[side].stop - 1)
+
+
+def eligible(who: Group, kit: Kit, attack: Attack, hp: Ints | None = None, dying_too: bool = False) -> Mask:
     """[creature, place]: those that it could be used on, wherever they stand."""
     fight, side = who.fight, side_of(who, attack)
-    lineup, hp = fight.lineup, who.across(fight.hp, side)
+    lineup, hp = fight.lineup, who.across(fight.hp, side) if hp is None else hp
     fit = who.across(fight.failures, side) < DEATH_SAVES if side == PARTY and (attack.heal or dying_too) else hp > 0
     if attack.heal:
         fit &= hp < who.across(fight.max_hp, side)
@@ -63,13 +117,13 @@ def within_reach(who: Group, kit: Kit, attack: Attack, fit: Mask, movement: Ints
     return fit & (distances <= np.minimum(limit, attack.far + movement))
 
 
-def pick(who: Group, attack: Attack, among: Mask) -> tuple[Ints, Group]:
+def pick(who: Group, attack: Attack, among: Mask, hp: Ints | None = None) -> tuple[Ints, Group]:
     """The places of those who have anyone to choose from, and their choices."""
     fight, side = who.fight, side_of(who, attack)
     aim = attack.aim or fight.lineup.terms.aims[who.side]
     if attack.directed_at == "ally":
         aim = attack.aim or ("weakest" if attack.heal or attack.temp_hp else "first")
-    return pick_by(who, side, aim, among)
+    return pick_by(who, side, aim, among, hp)
 
 
 def pick_by(who: Group, side: int, aim: str, among: Mask, values: Ints | None = None) -> tuple[Ints, Group]:
@@ -78,19 +132,18 @@ def pick_by(who: Group, side: int, aim: str, among: Mask, values: Ints | None = 
         found, row = among[0], np.zeros(len(who), np.int8)
     elif aim == "random":
         found, row = _at_random(who, among)
-    elif aim == "first":
-        found, row = _earliest(among)
     else:
-        values = who.across(who.fight.hp, side) if values is None else values
-        best = ground.least(values, among) if aim == "weakest" else (values * among).max(axis=0)
-        found, row = _earliest(among & (values == best))
+        found, row = _row_by(aim, among, who.across(who.fight.hp, side) if values is None else values)
     places = found.nonzero()[0]
-    rows = (row if places.size == row.size else row.take(places)).astype(np.intp)
+    rows = (row if places.size == row.size else row.take(places)).astype(np.uint8)
     rows += who.fight.lineup.sides[side].start
     return places, who.at(places).others(side, rows)
 
 
-def _earliest(among: Mask) -> tuple[Mask, Ints]:
+def _row_by(aim: str, among: Mask, values: Ints) -> tuple[Mask, Ints]:
+    if aim != "first":
+        merits = (np.iinfo(values.dtype).max - values if aim == "weakest" else values) * among.astype(values.dtype)
+        among = among & (merits == merits.max(axis=0))
     size = len(among)
     countdown = (ones(among) * np.arange(size, 0, -1, dtype=int_type(size))[:, None]).max(axis=0)
     return countdown > 0, size - countdown

@@ -66,7 +66,7 @@ def hold_or_flee(who: Group, kit: Kit) -> Group:
     movement.provoke(fleeing.during("flight"))
     gone = lasting.up(fleeing)
     count(gone, "fled")
-    harm.drop(gone, "{who} gets away.")
+    harm.remove(gone, "{who} gets away.")
     return lasting.able(who)
 
 
