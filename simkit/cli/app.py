@@ -1,6 +1,9 @@
 """The `simkit` command."""
 
+import atexit
+import gc
 import io
+import os
 import runpy
 import sys
 from pathlib import Path
@@ -47,7 +50,16 @@ def simkit(
         runpy.run_path(str(path))
 
 
+def _start_and_stop_quickly() -> None:
+    # simkit does no linear algebra, and starting its threads is half of numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and few cycles, and at the exit there is no need to look for any.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
+    _start_and_stop_quickly()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

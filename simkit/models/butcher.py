@@ -1,5 +1,7 @@
 """Cleaning one body."""
 
+from pydantic import Field
+
 from simkit.engine.loop import Readings
 from simkit.engine.step import Step
 from simkit.models.base import Model, Sheets
@@ -15,7 +17,7 @@ class Butcher(Butchering, Outing, Model):
     endings = ("clean", "botched")
     headline = ("stock", "uncommon", "rare", "damage")
 
-    party: Characters = (Creature(),)
+    party: Characters = Field(default_factory=lambda: (Creature(),))
     """The characters; by default one with no bonuses."""
 
     @property

@@ -100,7 +100,7 @@ class Forage(Timed, Model):
     @cached_property
     def roster(self) -> Roster:
         """With no party, one stand-in carries the exhaustion."""
-        creatures = self.party or (Creature(name="The party"),)
+        creatures = self.party or (Creature.model_construct(name="The party"),)
         if self.exhaustion is not None:
             levels = {"exhaustion": self.exhaustion}
             creatures = tuple(each if each.exhaustion == DEAD else each.model_copy(update=levels) for each in creatures)
