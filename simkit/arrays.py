@@ -36,11 +36,6 @@ def column(values: Iterable[Any], dtype: type | None = None) -> Array:
     return np.array(list(values), dtype=dtype).reshape(-1, 1)
 
 
-def for_each_trial(values: Iterable[Any], trials: int, dtype: type) -> Array:
-    """A [creature, trial] array that starts with one value for each creature."""
-    return np.repeat(column(values, dtype), trials, axis=1)
-
-
 def ones(mask: Mask) -> Ints:
     """A mask as 0 and 1, without a copy."""
     return mask.view(np.int8)
@@ -64,6 +59,11 @@ def count(mask: Mask) -> Ints:
 def total(values: Ints, largest: int) -> Ints:
     """The sum over creatures of values that are each no larger than this, either way."""
     return np.add.reduce(values, axis=0, dtype=int_type(largest * len(values)))
+
+
+def divided_up(values: Ints, divisor: int) -> Ints:
+    """Division that rounds up."""
+    return -(-values // divisor)
 
 
 def ranks(mask: Mask) -> Ints:

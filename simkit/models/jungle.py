@@ -1,6 +1,7 @@
 """A hexcrawl through the jungle, by foot or canoe."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -8,14 +9,13 @@ import numpy as np
 from pydantic import Field
 
 from simkit.arrays import Ints, Mask, Table, both, choose, int_type, ones
-from simkit.engine.loop import Readings
 from simkit.engine.step import Step
 from simkit.errors import InputError
 from simkit.keys import AnyCase, Chance, Natural, OneOrMany, Real, Whole
 from simkit.models.base import Model, Sheets
 from simkit.rules import travel
 from simkit.rules.overland import Leg, March, MarchState
-from simkit.rules.provisions.foraging import Foraging
+from simkit.rules.provisions.foraging import Foragers, Foraging
 
 Terrain = Annotated[Literal["coast", "lake", "jungle", "mountain", "river", "swamp", "wasteland"], AnyCase]
 
@@ -92,8 +92,8 @@ class Jungle(March, Model):
     def usual_daily_progress(self) -> int:
         return self.units * (1 + all(self.on(leg, "canoe") for leg in self.legs))
 
-    def is_favored(self, leg: JungleLeg) -> bool:
-        return self.on(leg, "favored_terrain")
+    def foragers_on(self, leg: JungleLeg) -> Foragers:
+        return replace(super().foragers_on(leg), favored=self.on(leg, "favored_terrain"))
 
     def _dc(self, leg: JungleLeg) -> int:
         given = self.on(leg, "navigation_dc")
@@ -103,7 +103,7 @@ class Jungle(March, Model):
     def _tables(self) -> dict[str, Table]:
         return {
             "dc": self.by_leg(self._dc),
-            "favored": self.by_leg(self.is_favored),
+            "favored": self.by_leg(lambda leg: self.on(leg, "favored_terrain")),
             "canoe": self.by_leg(lambda leg: self.on(leg, "canoe")),
             "portage": self.by_leg(lambda leg: float(self.on(leg, "portage_chance"))),
         }
@@ -161,7 +161,7 @@ class Jungle(March, Model):
         party, counts, met_today = state.party, state.counts, np.zeros(now.size, np.int8)
         distraction = self._distraction(now, storm) if self.foe_stealth is not None else 0
         for roll in range(self.encounter_rolls):
-            met = self.encounter(now, f"encounter {roll}", leg)
+            met = self.regions.encounter(now, f"encounter {roll}", leg)
             now.log(met, "An encounter.")
             if self.foe_stealth is not None:
                 stealth = now.roll(f"foe stealth {roll}", self.foe_stealth, dtype=int_type(self.foe_stealth.widest))
@@ -183,12 +183,6 @@ class Jungle(March, Model):
         rain = ~storm & now.chance("rain", min(self.rain_chance / clear_or_rain, 1) if clear_or_rain else 0)
         now.log(rain, "Heavy rain.")
         return (ones(storm | rain) + (self.pace == "fast")) * travel.DISTRACTED
-
-    def outcomes(self, state: MarchState, now: Step) -> Readings:
-        return self.march_outcomes(state, now)
-
-    def gauges(self, state: MarchState) -> Readings:
-        return self.march_gauges(state)
 
     def phrases(self) -> dict[str, str]:
         return super().phrases() | self.journey_phrases()

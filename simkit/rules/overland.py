@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, Mask, Table, at_least, both, int_type, ones
+from simkit.arrays import Array, Ints, Mask, Table, at_least, divided_up, int_type, ones
 from simkit.engine.step import Step
 from simkit.errors import InputError
 from simkit.keys import Chance, DiceKey, Label, Params, Whole, word
@@ -18,6 +18,7 @@ from simkit.rules.journey import Journey, JourneyState
 from simkit.rules.provisions.foraging import Foragers, LocalForaging
 from simkit.rules.provisions.keys import Provisioning, SupplyRules, provisioning_sheet
 from simkit.rules.provisions.larder import Larder
+from simkit.rules.regions import Regions
 from simkit.rules.travel import Pace
 
 
@@ -92,24 +93,13 @@ class March(Provisioning, Journey):
         return [ceil(round(distance * self.units, 6)) for distance in accumulate(leg.distance for leg in self.legs)]
 
     @cached_property
-    def _foragers(self) -> list[tuple[Foragers, Table]]:
-        """Each way of foraging, and the legs on which it is used."""
-        ways = [
-            (leg.foraging.over(self.foraging) if leg.foraging else self.foraging, self.is_favored(leg))
-            for leg in self.legs
-        ]
-        return [(self.foragers(*way), Table([each == way for each in ways])) for way in dict.fromkeys(ways)]
+    def regions(self) -> Regions:
+        return Regions(
+            [self.on(leg, "encounter_chance") for leg in self.legs], [self.foragers_on(leg) for leg in self.legs]
+        )
 
-    def is_favored(self, leg: Any) -> bool:
-        return False
-
-    def foragers(self, *way: Any) -> Foragers:
-        return Foragers.of(self.roster, *way)
-
-    @cached_property
-    def _encounter_chances(self) -> dict[float, Table]:
-        chances = [self.on(leg, "encounter_chance") for leg in self.legs]
-        return {chance: Table([each == chance for each in chances]) for chance in chances}
+    def foragers_on(self, leg: Any) -> Foragers:
+        return Foragers.of(self.roster, leg.foraging.over(self.foraging) if leg.foraging else self.foraging)
 
     @property
     def width(self) -> int:
@@ -121,7 +111,7 @@ class March(Provisioning, Journey):
 
     def march_out(self, now: Step, *more_counts: str) -> dict[str, Any]:
         state = self.set_out(now, *more_counts, *(["surprised"] if self.foe_stealth is not None else []))
-        most_found = max(foragers.most_in_all for foragers, _ in self._foragers) + self.most_meat_in_a_day
+        most_found = self.regions.most_foraged + self.most_meat_in_a_day
         progress = np.zeros(now.size, int_type(self.leg_ends[-1] + 3 * self.usual_daily_progress * self.max_days))
         return state | {"larder": self.larder(state["party"], self.max_days, most_found), "progress": progress}
 
@@ -134,19 +124,12 @@ class March(Provisioning, Journey):
             now.log(True, "On the leg: {name}.", name=name)
         return leg
 
-    def encounter(self, now: Step, name: str, leg: Ints) -> Mask:
-        met = np.zeros(now.size, bool)
-        for chance, here in self._encounter_chances.items():
-            met |= both(now.again().chance(name, chance), here.at(leg))
-        return met
-
     def live_off_the_land(self, state: MarchState, now: Step, leg: Ints) -> None:
         """Ends the day."""
-        for foragers, here in self._foragers if self.pace != "fast" else ():
-            if (where := both(now.live, here.at(leg))).any():
-                state.larder.forage(state.party, foragers, now.again(), where)
+        if self.pace != "fast":
+            self.regions.forage(state.larder, state.party, now, leg)
         to_go = self.leg_ends[-1] - state.progress
-        days_left = at_least(to_go + self.usual_daily_progress - 1, 0) // self.usual_daily_progress + 1
+        days_left = 1 + divided_up(at_least(to_go, 0), self.usual_daily_progress)
         state.larder.eat(state.party, now, days_left)
         if now.tracing:
             now.log(
@@ -160,11 +143,11 @@ class March(Provisioning, Journey):
     def busy_foraging(self) -> Mask:
         return self.roster.column(lambda each: each.forager and self.pace != "fast")
 
-    def march_outcomes(self, state: MarchState, now: Step) -> dict[str, Array | float]:
+    def outcomes(self, state: MarchState, now: Step) -> dict[str, Array | float]:
         return {**self.journey_outcomes(state, now), **state.larder.outcomes(state.party)}
 
-    def march_gauges(self, state: MarchState) -> dict[str, Array]:
-        to_go = at_least(self.leg_ends[-1] - state.progress + self.units - 1, 0) // self.units
+    def gauges(self, state: MarchState) -> dict[str, Array]:
+        to_go = divided_up(at_least(self.leg_ends[-1] - state.progress, 0), self.units)
         return {f"{self.distance_key}_to_go": to_go} | state.larder.gauges(state.party) | state.party.gauges()
 
     def march_notes(self) -> list[str]:
@@ -176,7 +159,7 @@ class March(Provisioning, Journey):
         route = [
             {"leg": leg.name or place, self.distance_key: f"{leg.distance:g}"}
             | {key.replace("_", " "): self.on(leg, key) for key in (*keys, "encounter_chance")}
-            | {"foraging DC": (leg.foraging.over(self.foraging) if leg.foraging else self.foraging).dc}
+            | {"foraging DC": self.foragers_on(leg).keys.dc}
             for place, leg in enumerate(self.legs, 1)
         ]
         return {"Party": provisioning_sheet(self.roster, "perception", "stealth"), "Route": route}

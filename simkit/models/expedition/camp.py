@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simkit.arrays import Ints, Mask, Table, both, ones
+from simkit.arrays import Ints, Mask, ones
 from simkit.engine.step import Step
 from simkit.models.expedition.state import ExpeditionState, SinceCamp
-from simkit.rules.provisions.foraging import Foragers
 from simkit.rules.provisions.larder import Meal
+from simkit.rules.regions import Regions
 from simkit.rules.resting.camp import Campers, Campsite, shift_mood
 from simkit.rules.resting.night import Night
 from simkit.rules.resting.sleepers import Sleepers, long_rest
@@ -21,17 +21,15 @@ _STOCK_FOR_A_DAY_LOST = "1d3"
 class Routine:
     """How this party forages and camps."""
 
-    # Each way of foraging, and the tasks during which it is used.
-    foragers: list[tuple[Foragers, Table]]
+    regions: Regions
     forages_in_camp: bool
     campers: Campers | None
     # By character, the bonus with which it butchers.
     butchering: list[int] | None
 
     def forage(self, state: ExpeditionState, now: Step) -> None:
-        for foragers, here in self.foragers:
-            if state.larder and (where := both(now.live, here.at(state.task))).any():
-                state.since_camp.fresh_food |= state.larder.forage(state.party, foragers, now.again(), where)
+        if state.larder:
+            state.since_camp.fresh_food |= self.regions.forage(state.larder, state.party, now, state.task)
 
     def camp(self, state: ExpeditionState, now: Step, disturbed: Mask, days_left: Ints) -> None:
         if self.forages_in_camp:

@@ -1,104 +1,104 @@
-"""Turns a plan's stages into the tasks that play them."""
+"""The tasks of a plan in order, and the party's way through them."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from simkit.errors import InputError, located
-from simkit.keys import word
-from simkit.models.butcher import Butcher
-from simkit.models.chase import Chase
-from simkit.models.expedition import caves
-from simkit.models.expedition.hosted import Butchering, HostedForage, HostedHunt, Pursuit, Search, hosted
-from simkit.models.expedition.keys import ExpeditionKeys
-from simkit.models.expedition.plan import Stage, Way
-from simkit.models.expedition.tasks import Explore, Stay, Task
-from simkit.models.expedition.travel import Travel, pace_of, slowness_of
-from simkit.rules.checks import face_needed, success_chance
+from simkit.arrays import Ints, IntType, Mask, Table, at_least, int_type, ones, total
+from simkit.conditions import Names
+from simkit.engine.step import Step
+from simkit.errors import located
+from simkit.models.expedition.caves import Tunnel
+from simkit.models.expedition.hosted import Hosted
+from simkit.models.expedition.plan import Stage
+from simkit.models.expedition.state import ExpeditionState
+from simkit.models.expedition.tasks import Task
+from simkit.models.expedition.travel import Travel
+
+_PARTY_NAMES = ("day", "deaths", "exhaustion", "hp")
 
 
 @dataclass(frozen=True)
 class Itinerary:
-    tasks: list[Task]
+    plan: Sequence[Stage]
+    tasks: Sequence[Task]
     # For each task, the place of its stage in the plan.
-    stages: list[int]
-    tunnels: list[caves.Tunnel]
+    stages: Sequence[int]
+    tunnels: Sequence[Tunnel]
 
-    @staticmethod
-    def of(keys: ExpeditionKeys) -> "Itinerary":
-        planner, itinerary = _Planner(keys), Itinerary([], [], [])
-        for place, stage in enumerate(keys.plan):
-            with located("plan", place):
-                # A stage of no length takes no time.
-                tasks = [task for task in planner.tasks(stage) if task.usual_phases]
-            itinerary.tasks.extend(tasks)
-            itinerary.stages.extend([place] * len(tasks))
-        itinerary.tunnels.extend(planner.tunnels)
-        return itinerary
+    def check_conditions(self, has_stock: bool) -> None:
+        known = [*_PARTY_NAMES, *["stock"] * has_stock]
+        for place, task in zip(self.stages, self.tasks, strict=True):
+            if when := self.plan[place].when:
+                with located("plan", place, "when"):
+                    when.check_names(known)
+            known += task.outcome_names if isinstance(task, Hosted) else ()
+
+    @property
+    def hosted(self) -> list[Hosted]:
+        return [task for task in self.tasks if isinstance(task, Hosted)]
+
+    @property
+    def progress_type(self) -> IntType:
+        return int_type(0, *(task.most_progress for task in self.tasks if isinstance(task, Travel)))
+
+    @property
+    def usual_phases(self) -> int:
+        return sum(task.usual_phases for task in self.tasks)
+
+    def is_finished(self, state: ExpeditionState) -> Mask:
+        return state.task == len(self.tasks)
+
+    def label(self, state: ExpeditionState) -> str:
+        """What a traced trial is at."""
+        return "nothing left to do" if self.is_finished(state)[0] else self.tasks[state.task[0]].label
+
+    def begin(self, state: ExpeditionState, now: Step) -> None:
+        for task in self.tasks:
+            task.prepare(state, now)
+        self._skip_stages(state, now, now.live)
+
+    def advance(self, state: ExpeditionState, now: Step) -> None:
+        done = np.zeros(now.size, bool)
+        for place in range(int(state.task.min()), min(int(state.task.max()) + 1, len(self.tasks))):
+            if (here := now.live & (state.task == place)).any():
+                done |= self.tasks[place].advance(state, now, here)
+        state.task += ones(done)
+        state.clock = (state.clock + 1) * ones(~done)
+        state.progress *= ones(~done)
+        state.bearings.oriented &= ~done
+        self._skip_stages(state, now, done)
+
+    def phases_left(self, state: ExpeditionState) -> Ints:
+        """The advance phases that the rest of the plan usually takes."""
+        later = self._phases_from.at(state.task + 1)
+        return at_least(np.maximum(self._phases_from.at(state.task) - state.clock, later), 0)
+
+    @cached_property
+    def _phases_from(self) -> Table:
+        return Table(list(accumulate((task.usual_phases for task in reversed(self.tasks)), initial=0))[::-1])
+
+    def _skip_stages(self, state: ExpeditionState, now: Step, arriving: Mask) -> None:
+        for place, stage in enumerate(self.stages):
+            if (when := self.plan[stage].when) and place == self.stages.index(stage):
+                reaches = arriving & (state.task == place)
+                skips = reaches ^ when.narrow(reaches, _names(state, now))
+                now.log(skips, "Skipped: {label}.", label=self.tasks[place].label)
+                state.task += ones(skips) * state.task.dtype.type(self.stages.count(stage))
+
+    def sheet(self) -> list[dict[str, Any]]:
+        return [
+            {"stage": place, "kind": task.stage.kind, "what": task.label, "usual phases": task.usual_phases}
+            | {"when": str(self.plan[place].when or "")}
+            for place, task in zip(self.stages, self.tasks, strict=True)
+        ]
 
 
-class _Planner:
-    def __init__(self, keys: ExpeditionKeys) -> None:
-        self._keys, self._seen = keys, Counter[str]()
-        self._prefixes: set[str] = set()
-        self.tunnels: list[caves.Tunnel] = []
-
-    def tasks(self, stage: Stage) -> Iterator[Task]:
-        if stage.travel:
-            yield from self._travel(stage, stage.travel)
-        elif stage.kind in ("explore", "stay"):
-            yield (Explore if stage.kind == "explore" else Stay)(*self._basics(stage))
-        else:
-            yield self._hosted(stage)
-
-    def _basics(self, stage: Stage, label: str | None = None) -> tuple[Stage, str, str]:
-        self._seen[stage.kind] += 1
-        return stage, f"{stage.kind} {self._seen[stage.kind]}", label or stage.name or stage.kind
-
-    def _travel(self, stage: Stage, way: Way) -> Iterator[Task]:
-        roster, cave_map = self._keys.roster, self._keys.caves
-        if way.from_ is None or way.to is None:
-            yield Travel(*self._basics(stage), roster, way.hexes or 0, slowness_of(stage))
-            return
-        with located("travel"):
-            if not cave_map:
-                raise InputError("from and to need a map: give the table caves")
-            needed = face_needed(cave_map.hidden_dc, np.array(max(each.check_bonus("survival") for each in roster)))
-            sizes, hexes_a_phase = [each.size for each in roster], pace_of(stage) / slowness_of(stage)
-            route = cave_map.best_route(way.from_, way.to, sizes, hexes_a_phase, success_chance(needed).item())
-        self.tunnels += route
-        for tunnel in route:
-            if tunnel.hidden:
-                search = Stage(
-                    explore=cave_map.hidden_dc, encounter_chance=stage.encounter_chance, foraging=stage.foraging
-                )
-                yield Explore(*self._basics(search, f"looking for {tunnel}"))
-            danger = {"encounter_chance": cave_map.dangerous_encounter_chance} if tunnel.dangerous else {}
-            slowness = slowness_of(stage) * tunnel.slowness(caves.largest(sizes))
-            yield Travel(
-                *self._basics(stage.model_copy(update=danger), str(tunnel)), roster, cave_map.hexes(tunnel), slowness
-            )
-
-    def _hosted(self, stage: Stage) -> Task:
-        basics, kind = self._basics(stage), stage.kind
-        prefix = word(stage.name or (kind if self._seen[kind] == 1 else basics[1])).replace(".", "")
-        if prefix in self._prefixes:
-            raise InputError("another stage's outcomes go by this name", ("name",))
-        self._prefixes.add(prefix)
-        keys: dict[str, Any] = getattr(stage, kind)
-        with located(kind):
-            if kind == "combat":
-                from simkit.models.expedition.fights import Battle, Fighting
-
-                battle = Battle.of(keys, self._keys)
-                return Fighting(*basics, battle.model, prefix, battle)
-            if kind == "butcher":
-                return Butchering(*basics, hosted(Butcher, keys, self._keys), prefix)
-            if kind == "chase":
-                return Pursuit(*basics, hosted(Chase, keys, self._keys), prefix)
-            search = hosted(HostedForage if kind == "forage" else HostedHunt, keys, self._keys)
-            self._keys.check_tracked(search.largest)
-            return Search(*basics, search, prefix, self._keys.day.count("advance"))
+def _names(state: ExpeditionState, now: Step) -> Names:
+    party = state.party
+    names: dict[str, Any] = {"day": now.number, **party.outcomes(), "hp": total(party.hp, party.roster.most_hp)}
+    return names | state.stage_outcomes | (state.larder.gauges(party) if state.larder else {})

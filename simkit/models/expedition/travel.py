@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from simkit.arrays import Mask, choose, count, ones
+from simkit.arrays import Mask, choose, count, divided_up, ones
 from simkit.engine.state import select_trials
 from simkit.engine.step import Step
 from simkit.errors import located
@@ -47,6 +47,10 @@ class Travel(Task):
     @property
     def goal(self) -> int:
         return math.ceil(round(self.hexes * self._hex, 6))
+
+    @property
+    def most_progress(self) -> int:
+        return max(self.goal + travel.FULL_SPEED * pace_of(self.stage), self._hex)
 
     @property
     def usual_phases(self) -> int:
@@ -97,7 +101,7 @@ class Travel(Task):
         hours += few.roll("more hours lost", MORE_HOURS_LOST[self.stage.danger], dtype=np.int16)
         few.log(True, "The party is lost for {hours} hours.", hours=hours)
         state.counts["times_lost"][lost] += 1
-        bearings.phases_to_go[lost], bearings.phases_spent[lost] = -(-hours // HOURS_IN_A_PHASE), 0
+        bearings.phases_to_go[lost], bearings.phases_spent[lost] = divided_up(hours, HOURS_IN_A_PHASE), 0
         bearings.days_to_pay[lost] = hours // (HOURS_IN_A_PHASE * PHASES_IN_A_DAY)
 
     def _group_check(self, party: Party, now: Step, dc: int) -> Mask:

@@ -49,8 +49,8 @@ class Foragers:
     favored: bool = False
 
     @staticmethod
-    def of(roster: Roster, keys: Foraging, favored: bool = False) -> "Foragers":
-        return Foragers(roster, [row for row, each in enumerate(roster) if each.forager], keys, favored)
+    def of(roster: Roster, keys: Foraging) -> "Foragers":
+        return Foragers(roster, [row for row, each in enumerate(roster) if each.forager], keys)
 
     @property
     def most_each(self) -> int:

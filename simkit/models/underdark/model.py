@@ -1,56 +1,21 @@
-"""Miles of tunnels, in which every wrong turn costs hours."""
+"""A day in the Underdark: finding the way, and meeting what lives there."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field
 
 from simkit.arrays import Ints, Mask, Table, between, both, column, int_type, ones, ranks
 from simkit.dice import Dice
-from simkit.engine.loop import Readings
 from simkit.engine.state import select_trials
 from simkit.engine.step import Step
-from simkit.errors import InputError, located
-from simkit.keys import Chance, DiceKey, Label, Natural, OneOrMany, Params, Real, Whole
 from simkit.models.base import Model, Sheets
+from simkit.models.underdark.keys import HOURS, UnderdarkKeys
 from simkit.rules import travel
-from simkit.rules.creature import Size
-from simkit.rules.outing import row_named
-from simkit.rules.overland import Leg, March, MarchState
-from simkit.rules.provisions.foraging import Foragers, Foraging
+from simkit.rules.overland import MarchState
 from simkit.rules.provisions.standard import StandardLarder
 
-_HOURS = 8
 _HOURS_PER_WANDER = 4
-_HUNDREDTHS = 100
-_FORAGING_DC = 15
-_POUNDS_OF_MEAT = {"tiny": 1, "small": 4, "medium": 16, "large": 32}
-
-Miles = Annotated[Real, Field(ge=0.01)]
-
-
-class MilesPerDay(Params):
-    slow: Miles = 4
-    normal: Miles = 6
-    fast: Miles = 8
-
-
-class UnderdarkLeg(Leg):
-    miles: Miles
-    """Its length."""
-    navigation_dc: Whole | None = None
-    """If it differs here."""
-    map: bool | None = None
-    """If it differs here."""
-    knows_region: bool | None = None
-    """If it differs here."""
-
-    @property
-    def distance(self) -> float:
-        return self.miles
 
 
 @dataclass
@@ -59,105 +24,38 @@ class UnderdarkState(MarchState):
     mapped: Mask
 
 
-class Underdark(March, Model):
+class Underdark(UnderdarkKeys, Model):
     """Each day the navigator checks until the way is found, and the party walks the hours that are left."""
 
     name = "underdark"
-    distance_key = "miles"
-    units = _HUNDREDTHS * _HOURS * travel.FULL_SPEED
-    foraging_dc = _FORAGING_DC
-
-    miles: Miles | None = None
-    """How far it is."""
-    route: Annotated[tuple[UnderdarkLeg, ...], Field(max_length=100), OneOrMany] = ()
-    """In place of `miles`: legs that differ."""
-    miles_per_day: MilesPerDay = Field(default_factory=MilesPerDay)
-    """By pace, over 8 hours: 4, 6 and 8."""
-    navigation_dc: Whole = 10
-    """Of the navigator's Survival check."""
-    hours_lost: DiceKey = Dice.parse("1d6")
-    """For each failure; at least 1."""
-    short_rests: Annotated[Natural, Field(le=_HOURS - 1)] = 0
-    """Each day. A new check follows each."""
-    map: bool = False
-    """The party is never lost."""
-    knows_region: bool = True
-    """False, without a map, makes the party wander."""
-    return_trip: bool = False
-    """The party comes back the same way."""
-    mapper: Label | None = None
-    """The character who maps the way out, so that the way back needs no checks."""
-    encounter_chance: Chance = 0.35
-    """For each of two rolls a day, one on the move and one in camp."""
-    carries_light: bool = True
-    """False leaves only those with darkvision to watch in the dark, but lets the party surprise its foes."""
-    meat: Size | None = None
-    """The size of what is killed in an encounter: 1, 4, 16 or 32 pounds of food, from tiny to large."""
-    meat_chance: Chance = 1
-    """How many encounters yield it."""
-    foraging: Foraging = Field(default_factory=lambda: Foraging(dc=_FORAGING_DC))
-    """How foragers fare."""
-
-    def verify(self) -> None:
-        super().verify()
-        if self.meat and self.rules != "standard":
-            raise InputError("meat is counted only under the standard rules", ("meat",))
-        with located("mapper"):
-            _ = self._mapper
-
-    @cached_property
-    def _mapper(self) -> int | None:
-        return row_named(self.roster, self.mapper) if self.mapper else None
-
-    @cached_property
-    def legs(self) -> Sequence[UnderdarkLeg]:
-        out = self.route or (UnderdarkLeg(miles=self.miles or 1),)
-        return out + out[::-1] if self.return_trip else out
-
-    @property
-    def _hourly_progress(self) -> int:
-        """For each sixth of full speed."""
-        return round(getattr(self.miles_per_day, self.pace) * _HUNDREDTHS)
-
-    @property
-    def usual_daily_progress(self) -> int:
-        return self._hourly_progress * _HOURS * travel.FULL_SPEED
-
-    @property
-    def most_meat_in_a_day(self) -> int:
-        return 2 * _POUNDS_OF_MEAT.get(self.meat, _POUNDS_OF_MEAT["large"]) if self.meat else 0
-
-    def foragers(self, *way: Any) -> Foragers:
-        everyone = super().foragers(*way)
-        return Foragers(self.roster, [row for row in everyone.rows if row != self._mapper], everyone.keys)
 
     @cached_property
     def _tables(self) -> dict[str, Table]:
         keys = ("navigation_dc", "map", "knows_region")
         tables = {key: Table([self.on(leg, key) for leg in self.legs]) for key in keys}
-        rests = [_HOURS * rest // (self.short_rests + 1) for rest in range(1, self.short_rests + 2)]
-        return tables | {"next_halt": Table([min(rest for rest in rests if rest > hour) for hour in range(_HOURS)])}
+        rests = [HOURS * rest // (self.short_rests + 1) for rest in range(1, self.short_rests + 2)]
+        return tables | {"next_halt": Table([min(rest for rest in rests if rest > hour) for hour in range(HOURS)])}
 
     def start(self, now: Step) -> UnderdarkState:
         counted = ["narrow_encounters", "dark_encounters"] * (self.foe_stealth is not None)
         counted += ["foes_surprised"] * (self.foe_perception is not None)
-        return UnderdarkState(**self.march_out(now, *counted), mapped=np.full(now.size, self._mapper is not None))
+        return UnderdarkState(**self.march_out(now, *counted), mapped=np.full(now.size, self.mapper_row is not None))
 
     def step(self, state: UnderdarkState, now: Step) -> None:
         leg, speed = self.leg_at(state.progress, now), travel.speed(state.party)
         has_map = np.broadcast_to(self._tables["map"].at(leg), now.size)
-        if self._mapper is not None and self.return_trip:
+        if self.mapper_row is not None and self.return_trip:
             homeward = leg >= len(self.legs) // 2
-            state.mapped &= homeward | state.party.alive[self._mapper]
+            state.mapped &= homeward | state.party.alive[self.mapper_row]
             has_map = has_map | (homeward & state.mapped)
         unsure = now.live & (speed > 0) & ~has_map
         navigates = both(unsure, self._tables["knows_region"].at(leg))
         hours = (
-            ones(has_map) * _HOURS
+            ones(has_map) * HOURS
             + self._navigate(state, now, leg, navigates)
             + self._wander(state, now, unsure ^ navigates)
         )
-        state.progress += (hours * speed).astype(state.progress.dtype) * self._hourly_progress
+        state.progress += (hours * speed).astype(state.progress.dtype) * self.hourly_progress
         for moving in (True, False):
             self._meet(state, now, leg, moving)
         self.live_off_the_land(state, now, leg)
@@ -166,9 +64,9 @@ class Underdark(March, Model):
         """The hours walked in the right direction."""
         walked, times_lost = np.zeros((2, now.size), np.int8)
         party, few, trials = state.party, now, np.arange(now.size)
-        hour, dc = ones(~navigates) * _HOURS, np.broadcast_to(self._tables["navigation_dc"].at(leg), now.size)
-        for attempt in range(_HOURS):
-            trying = hour < _HOURS
+        hour, dc = ones(~navigates) * HOURS, np.broadcast_to(self._tables["navigation_dc"].at(leg), now.size)
+        for attempt in range(HOURS):
+            trying = hour < HOURS
             if not trying.any():
                 break
             if np.count_nonzero(trying) < trying.size // 4:
@@ -180,7 +78,7 @@ class Underdark(March, Model):
             )
             lost = trying & (total < dc)
             rolled = few.roll(f"hours lost {attempt}", self.hours_lost, dtype=int_type(self.hours_lost.widest))
-            wasted = between(rolled, 1, _HOURS).astype(np.int8, copy=False) * ones(lost)
+            wasted = between(rolled, 1, HOURS).astype(np.int8, copy=False) * ones(lost)
             stretch = (self._tables["next_halt"].at(hour) - hour) * ones(trying ^ lost)
             few.log(trying, "Navigation: {total} against DC {dc}.", total=total, dc=dc)
             few.log(lost, "Lost for {hours} hours.", hours=wasted)
@@ -194,7 +92,7 @@ class Underdark(March, Model):
     def _wander(self, state: UnderdarkState, now: Step, wanders: Mask) -> Ints | int:
         if not wanders.any():
             return 0
-        spells = _HOURS // _HOURS_PER_WANDER
+        spells = HOURS // _HOURS_PER_WANDER
         now.log(wanders, "The party does not know the region, and wanders.")
         state.counts["times_lost"] += ones(wanders) * spells
         return (
@@ -205,7 +103,7 @@ class Underdark(March, Model):
 
     def _meet(self, state: UnderdarkState, now: Step, leg: Ints, moving: bool) -> None:
         where = "on the move" if moving else "in camp"
-        met = self.encounter(now, f"encounter {where}", leg)
+        met = self.regions.encounter(now, f"encounter {where}", leg)
         state.counts["encounters"] += ones(met)
         now.log(met, "An encounter {where}.", where=where)
         noticed = (
@@ -225,7 +123,7 @@ class Underdark(March, Model):
         if not self.carries_light:
             watching = watching & (~dark | self.roster.column(lambda each: each.has_trait("darkvision")))
         if moving:
-            busy = self.busy_foraging() | column(row == self._mapper for row in range(len(self.roster)))
+            busy = self.busy_foraging() | column(row == self.mapper_row for row in range(len(self.roster)))
             watching = watching & ~busy & ~travel.is_navigator(party)
             # One watcher has a view in a narrow passage, two in an ordinary one, and all in the open.
             watching &= (space >= 5) | (ranks(watching) < (space + 1) // 2)
@@ -239,12 +137,6 @@ class Underdark(March, Model):
             state.counts[name] += ones(happened)
         now.log(met ^ noticed, "Nobody notices it in time.")
         return noticed
-
-    def outcomes(self, state: UnderdarkState, now: Step) -> Readings:
-        return self.march_outcomes(state, now)
-
-    def gauges(self, state: UnderdarkState) -> Readings:
-        return self.march_gauges(state)
 
     def phrases(self) -> dict[str, str]:
         return super().phrases() | self.journey_phrases()
