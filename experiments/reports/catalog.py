@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import simkit
-from experiments.reports import chases, journeys, resting, searches, stock
+from experiments.reports import chases, fights, hunger, journeys, labels, resting, searches, stock
 from experiments.reports.common import SEED, Section, Size
 from simkit.present.document import Document, Heading, Lines, Paragraph
 
@@ -26,10 +26,17 @@ class Report:
 
 
 REPORTS = {
-    "momentum": Report("Simple against complex momentum", [chases.over_many_tracks, chases.pool_sizes]),
+    "momentum": Report(
+        "Simple against complex momentum",
+        [chases.over_many_tracks, chases.pool_sizes, fights.methods, fights.maneuvers],
+    ),
+    "labels": Report("The books' difficulty labels against simulated fights", [labels.predictions, labels.misrated]),
     "survival": Report(
         "Survival: stock, Hit Dice, sleep and searching",
         [stock.needed, stock.burning, resting.penalties, searches.days_to_find, searches.responses],
     ),
-    "journeys": Report("Journeys: pace, routes and provisions", [journeys.jungle, journeys.underdark, journeys.detour]),
+    "journeys": Report(
+        "Journeys: pace, routes and provisions",
+        [journeys.jungle, journeys.underdark, journeys.detour, hunger.fit_to_fight],
+    ),
 }

@@ -28,7 +28,7 @@ class Size:
         every = list(cases)
         if not self.small or len(every) <= few:
             return every
-        return [every[round(place * (len(every) - 1) / (few - 1))] for place in range(few)]
+        return [every[round(place * (len(every) - 1) / max(few - 1, 1))] for place in range(few)]
 
 
 @dataclass(frozen=True)

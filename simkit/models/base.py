@@ -34,6 +34,8 @@ class Model(Params):
     step_name: ClassVar[str] = "step"
     # The outcomes that the opening sentences speak of, where a scenario has them.
     headline: ClassVar[tuple[str, ...]] = ()
+    # The numbers of a creature that `sensitivity` tries even if they were not written.
+    levers: ClassVar[tuple[str, ...]] = ("count", "hp", "ac", "exhaustion", "attacks.to_hit", "attacks.damage")
 
     title: Label | None = None
     """Shown in output."""

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from simkit.models.base import Model
 from simkit.present import check as check_view
 from simkit.present import compare as compare_view
-from simkit.present import measures
+from simkit.present import day, encounter, measures
 from simkit.present import run as run_view
 from simkit.present import sensitivity as sensitivity_view
 from simkit.present import timeline as timeline_view
@@ -50,6 +51,8 @@ def document(dossiers: Sequence[Dossier], command: str) -> Document:
 
 def findings(dossier: Dossier) -> list[str]:
     found = [" ".join(run_view.findings(dossier.run))]
+    if labels := dossier.run.model.extra_json().get("labels"):
+        found.append(encounter.books_say(labels))
     if dossier.comparison:
         found += compare_view.findings(dossier.comparison)[:_MOST_VARIANTS_TOLD]
     if ranking := dossier.sensitivity:
@@ -75,6 +78,7 @@ def _sections(dossier: Dossier) -> dict[str, Document]:
             Picture(run_view.findings(run)[0], partial(outcomes.endings, run=run), height=0.7)
             if run.model.endings[1:]
             else Paragraph("Every trial ends the same way."),
+            *day.parts(run),
             *run_view.ending_tables(run.ledger),
             Paragraph(run_view.small_print(run), aside=True),
         ],
@@ -83,7 +87,7 @@ def _sections(dossier: Dossier) -> dict[str, Document]:
                 Picture(f"The distribution of {name}, by ending", partial(outcomes.outcome, run=run, name=name))
                 for name in outcomes.main_outcomes(run)[:_MOST_PICTURES]
             ),
-            *run_view.spread_tables(run.ledger),
+            *run_view.spread_tables(run),
         ],
         f"{run.model.step_name.capitalize()} by {run.model.step_name}": _attrition(dossier),
         "Variants compared": _variants(dossier),
@@ -185,8 +189,13 @@ def _running_it_again(dossiers: Sequence[Dossier], command: str) -> Document:
     parts: Document = [Heading("Running it again"), Paragraph(how), Code(command)]
     for name, dossier in zip(files, dossiers, strict=True):
         parts += [Paragraph(name, aside=True)] * bool(dossiers[1:])
-        parts.append(Code(_compact_json(dossier.run.model.filled_in())))
+        parts.append(Code(_compact_json(_as_written(dossier.run.model))))
     return parts
+
+
+def _as_written(model: Model) -> Record:
+    """With whatever it drew from other files. The version stands for the defaults."""
+    return {"model": model.name} | model.model_dump(mode="json", exclude_unset=True)
 
 
 def _compact_json(keys: Record) -> str:

@@ -3,7 +3,7 @@
 from simkit.engine.estimates import estimate
 from simkit.engine.ledger import Ledger
 from simkit.engine.tally import Tally
-from simkit.present import wording
+from simkit.present import day, wording
 from simkit.present.data import Record, all_stats, flat_stats
 from simkit.present.document import Document, Heading, Lines, Paragraph, Table
 from simkit.present.wording import chance, counted, is_personal, mean_of, number, phrase, sentence, spoken
@@ -19,7 +19,8 @@ def document(run: Run, leading: Document | None = None) -> Document:
     """`leading` stands between the opening sentences and the tables."""
     parts: Document = [Heading(wording.title_of(run.model)), Paragraph(small_print(run), aside=True)]
     if run.ledger.trials:
-        parts += [Paragraph(" ".join(findings(run))), *(leading or ()), *tables(run.ledger)]
+        parts += [Paragraph(" ".join(findings(run))), *day.parts(run), *(leading or ())]
+        parts += ending_tables(run.ledger) + spread_tables(run)
     return parts + ([Lines("Notes", remarks)] if (remarks := notes(run)) else [])
 
 
@@ -62,10 +63,6 @@ def _usual(tally: Tally) -> str:
     return f"{estimate(tally).mean:,.2f} ({low if low == high else f'{low} to {high}'})"
 
 
-def tables(ledger: Ledger) -> Document:
-    return ending_tables(ledger) + spread_tables(ledger)
-
-
 def _about_everyone(ledger: Ledger) -> list[str]:
     return [name for name in ledger.outcomes if name not in ledger.endings and not is_personal(name)]
 
@@ -84,13 +81,13 @@ def ending_tables(ledger: Ledger) -> Document:
     return parts
 
 
-def spread_tables(ledger: Ledger) -> Document:
-    shared = _about_everyone(ledger)
+def spread_tables(run: Run) -> Document:
+    ledger, shared = run.ledger, _about_everyone(run.ledger)
     varying = [name for name in shared if not ledger.outcomes[name].yes_no and len(ledger.outcomes[name].counts) > 1]
     parts: Document = [_spread(ledger, varying)] if varying else []
     if len(shared) == len(varying) == 1 and len(ledger.outcomes[shared[0]].counts) <= _MOST_VALUES_LISTED:
         parts.append(_distribution(shared[0], ledger.outcomes[shared[0]]))
-    return parts + _by_character(ledger)
+    return parts + _by_character(ledger, day.own_outcomes(run))
 
 
 def _by_ending(ledger: Ledger, outcomes: list[str]) -> Table:
@@ -123,8 +120,8 @@ def _distribution(name: str, tally: Tally) -> Table:
     return Table("Distribution", [name, "", "chance", "this or more"], rows, word_columns=2)
 
 
-def _by_character(ledger: Ledger) -> Document:
-    characters = wording.by_character(ledger.outcomes)
+def _by_character(ledger: Ledger, shown_elsewhere: set[str]) -> Document:
+    characters = wording.by_character(name for name in ledger.outcomes if name not in shown_elsewhere)
     quantities = list(dict.fromkeys(quantity for own in characters.values() for quantity in own))
     rows = [
         [character, *(mean_of(ledger.outcomes[own[quantity]]) if quantity in own else "" for quantity in quantities)]
@@ -171,6 +168,7 @@ def plain(run: Run) -> Record:
         "by_ending": {ending: all_stats(tallies) for ending, tallies in run.ledger.by_ending.items()},
         "notes": notes(run),
         **run.model.extra_json(),
+        **day.plain(run),
     }
 
 

@@ -25,6 +25,8 @@ class _Leaf:
 
     spellings: tuple[tuple[str, ...], ...]
     value: Number
+    # False for what an entry of a list has only by default, or from its class or stat block.
+    written: bool
 
     @property
     def path(self) -> str:
@@ -33,15 +35,18 @@ class _Leaf:
     @property
     def group(self) -> str:
         """Its path as shown: with the same key of every other entry of a list, if there are others."""
-        if self.spellings[-1] == ("count",) and len(self.spellings) == 3:
-            # One more of every kind of creature would be a leap, and not a step.
-            return _joined([self.spellings[0][0], self.spellings[1][2], "count"])
-        return _joined([each[1] if len(each) > 1 else each[0] for each in self.spellings])
+        parts = [each[1] if each[1:] else each[0] for each in self.spellings]
+        if self.spellings[-3::2] == (("foes",), ("count",)):
+            # One more of every kind of foe would be a leap, and not a step.
+            parts[-2] = self.spellings[-2][2]
+        return _joined(parts)
 
-    @property
-    def is_one_character(self) -> bool:
-        """Nobody means to bring a second Brann."""
-        return self.value == 1 and self.spellings[::2] == (("party",), ("count",))
+    def is_worth_trying(self, levers: Sequence[str]) -> bool:
+        """A creature has dozens of numbers that nobody chose. And nobody means to bring a second Brann."""
+        keys = ".".join(each[0] for each in self.spellings if not each[1:])
+        if keys == "party.count" and self.value == 1:
+            return False
+        return self.written or any(keys.endswith((f"party.{lever}", f"foes.{lever}")) for lever in levers)
 
     def is_named_by(self, path: str) -> bool:
         parts = paths.split(path)
@@ -56,20 +61,21 @@ def _joined(parts: Sequence[str]) -> str:
     )
 
 
-def _leaves(value: Any, spellings: tuple[tuple[str, ...], ...] = ()) -> Iterator[_Leaf]:
+def _leaves(value: Any, spellings: tuple[tuple[str, ...], ...] = (), written: bool = True) -> Iterator[_Leaf]:
     if is_number(value) or isinstance(value, Dice):
-        yield _Leaf(spellings, value)
+        yield _Leaf(spellings, value, written)
     elif isinstance(value, Params):
         for key, attribute in value.attributes().items():
             if not (isinstance(value, Model) and key in STUDY_KEYS):
-                yield from _leaves(getattr(value, attribute), (*spellings, (key,)))
+                given = attribute in value.model_fields_set or not any(each[1:] for each in spellings)
+                yield from _leaves(getattr(value, attribute), (*spellings, (key,)), written and given)
     elif isinstance(value, Mapping):
         for key, item in value.items():
-            yield from _leaves(item, (*spellings, (str(key),)))
+            yield from _leaves(item, (*spellings, (str(key),)), written)
     elif isinstance(value, tuple | list):
         for place, item in enumerate(value):
             name = str(getattr(item, "name", None) or place)
-            yield from _leaves(item, (*spellings, (str(place), "*" if value[1:] else name, name, "*")))
+            yield from _leaves(item, (*spellings, (str(place), "*" if value[1:] else name, name, "*")), written)
 
 
 def usual_step(value: Number) -> float:
@@ -94,17 +100,17 @@ class Nudge:
 
 
 def nudges(model: Model, keys: Mapping[str, float | None] | None = None) -> list[Nudge]:
-    """For the given keys, each with its step or None; by default for every number. A step out of range is left out."""
+    """For the given keys, each with its step or None, or else those worth trying. A step out of range is left out."""
     leaves = list(_leaves(model))
     groups: dict[str, list[_Leaf]] = {}
     for leaf in leaves:
-        if not leaf.is_one_character:
+        if leaf.is_worth_trying(model.levers):
             groups.setdefault(leaf.group, []).append(leaf)
     found = []
     for key, step in (keys or dict.fromkeys(groups)).items():
         members = [leaf for leaf in leaves if leaf.is_named_by(key)] if keys else groups[key]
         if not members:
-            raise InputError(unknown("number", key, groups), ("key",))
+            raise InputError(unknown("number", key, dict.fromkeys(leaf.group for leaf in leaves)), ("key",))
         if step is not None and not (is_number(step) and step > 0):
             raise InputError(f"a step must be a number above 0, not {quoted(step)}", (key,))
         both_ways = [move for sign in (-1, 1) if (move := _nudge_what_can_move(model, key, members, sign, step))]

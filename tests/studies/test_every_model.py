@@ -14,6 +14,8 @@ from tests.support import run
 
 TRIALS = 48
 EXAMPLES = {read_document(path)["model"]: name for name, path in reversed(example_files().items())}
+# A fight of classes costs a fifth of a second however few the trials.
+EXAMPLES["combat"] = "wagon"
 SMALL = {"trials": TRIALS, "seed": 1, "workers": 1}
 
 

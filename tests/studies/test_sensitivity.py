@@ -100,3 +100,11 @@ def test_no_answer(cli, flags, status, cause):
 def test_sobol_indices_of_huge_numbers():
     frame = sensitivity(Dials(), "score * 1e300", 64, vary={"a": [0, 1], "b": [0, 1]}).summary()["mean"]
     assert frame["b", "total"] == pytest.approx(0.8, abs=0.01)
+
+
+def test_of_a_stat_block_only_the_main_numbers_are_tried_unless_asked():
+    fight = simkit.load("wyvern")
+    keys = {move.key for move in nudges(fight)}
+    assert keys >= {"party.*.level", "party.*.ac", "foes.Wyvern.count", "foes.Wyvern.attacks.*.damage", "distance"}
+    assert len(keys) < 20
+    assert [move.model.foes[0].speed for move in nudges(fight, {"foes.0.speed": 5})] == [15, 25]
