@@ -15,7 +15,7 @@ from tests.support import run
 TRIALS = 48
 EXAMPLES = {read_document(path)["model"]: name for name, path in reversed(example_files().items())}
 # A fight of classes costs a fifth of a second however few the trials.
-EXAMPLES["combat"] = "wagon"
+EXAMPLES |= {"combat": "wagon", "expedition": "cave-crawl"}
 SMALL = {"trials": TRIALS, "seed": 1, "workers": 1}
 
 
