@@ -36,8 +36,8 @@ class _Leaf:
     def group(self) -> str:
         """Its path as shown: with the same key of every other entry of a list, if there are others."""
         parts = [each[1] if each[1:] else each[0] for each in self.spellings]
-        if self.spellings[-3::2] == (("foes",), ("count",)):
-            # One more of every kind of foe would be a leap, and not a step.
+        if self.spellings[-3::2] in [((side,), ("count",)) for side in ("party", "foes")]:
+            # One more of every kind of creature would be a leap, and not a step.
             parts[-2] = self.spellings[-2][2]
         return _joined(parts)
 
@@ -104,13 +104,13 @@ def nudges(model: Model, keys: Mapping[str, float | None] | None = None) -> list
     leaves = list(_leaves(model))
     groups: dict[str, list[_Leaf]] = {}
     for leaf in leaves:
-        if leaf.is_worth_trying(model.levers):
-            groups.setdefault(leaf.group, []).append(leaf)
+        groups.setdefault(leaf.group, []).append(leaf)
+    usual = [key for key, members in groups.items() if any(leaf.is_worth_trying(model.levers) for leaf in members)]
     found = []
-    for key, step in (keys or dict.fromkeys(groups)).items():
+    for key, step in (keys or dict.fromkeys(usual)).items():
         members = [leaf for leaf in leaves if leaf.is_named_by(key)] if keys else groups[key]
         if not members:
-            raise InputError(unknown("number", key, dict.fromkeys(leaf.group for leaf in leaves)), ("key",))
+            raise InputError(unknown("number", key, groups), ("key",))
         if step is not None and not (is_number(step) and step > 0):
             raise InputError(f"a step must be a number above 0, not {quoted(step)}", (key,))
         both_ways = [move for sign in (-1, 1) if (move := _nudge_what_can_move(model, key, members, sign, step))]

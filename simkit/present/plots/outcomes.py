@@ -32,7 +32,8 @@ def estimate_bars(
     ]
     places = range(len(found))
     bars = axes.barh(places, means, 0.6, xerr=np.array(whiskers).T, color=colors or [color(each) for each in places])
-    axes.bar_label(bars, [wording.with_interval(each, yes_no) for each in found.values()], padding=4, fontsize=9)
+    labels = [wording.with_interval(each, yes_no).replace(" (", "\n(") for each in found.values()]
+    axes.bar_label(bars, labels, padding=4, fontsize=9)
     axes.set_yticks(places, [literal(label, 22) for label in found])
     axes.invert_yaxis()
     axes.margins(x=0.38)
