@@ -6,13 +6,9 @@ from typing import Any, TypeAlias, Unpack
 
 from simkit.api.result import Work, crew_for, unless_interrupted
 from simkit.api.run import RunResult
-from simkit.errors import located
-from simkit.models.combat.classes.builds import classes
 from simkit.present import encounter as view
 from simkit.present.document import Document
 from simkit.rules.creature import Creature
-from simkit.scenario.creature_files import read_creatures
-from simkit.scenario.creature_lists import creatures_in
 from simkit.scenario.loading import load
 from simkit.studies import run as study
 from simkit.studies.trials import Sample
@@ -46,16 +42,13 @@ def encounter(
 ) -> EncounterResult:
     """How hard is this fight really, and what do the books call it? `changes` sets any other key of `combat`."""
     title = f"{party} against {foes}"[:200] if isinstance(party, str | Path) and isinstance(foes, str | Path) else None
-    keys = {"party": _creatures(party, "party"), "foes": _creatures(foes, "foes"), "bestiary": bestiary}
+    keys = {"party": _written(party), "foes": _written(foes), "bestiary": bestiary}
     model = load({"model": "combat", "title": title and title[0].upper() + title[1:]} | keys, changes)
     played = study.run(model, Sample.for_models([model], trials, seed), crew_for(work), None)
     return unless_interrupted(EncounterResult(played), played.interrupted)
 
 
-def _creatures(side: Side, key: str) -> list[Any]:
-    if not isinstance(side, str | Path):
-        return [each.written() if isinstance(each, Creature) else dict(each) for each in side]
-    if isinstance(side, Path) or Path(side).suffix[1:].isalpha():
-        return read_creatures(side, key)
-    with located(key):
-        return creatures_in(side, classes())
+def _written(side: Side) -> Any:
+    if isinstance(side, str | Path):
+        return side
+    return [each.written() if isinstance(each, Creature) else dict(each) for each in side]

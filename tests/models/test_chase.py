@@ -169,3 +169,49 @@ def test_identical_methods_are_explained():
 def test_refusals(changes, message):
     with pytest.raises(simkit.InputError, match=message):
         simkit.load(CHASE, changes)
+
+
+def past_a_rat(obstacle, attack="+5 100", rat=None, **keys):
+    """The rat has AC 15, so the runner kills it with 55% of its blows. The rat's own bite is 1 and never misses."""
+    rat = {"hp": 1, "ac": 15, "initiative": 50, "attacks": {"kind": "spell", "damage": 1}} | (rat or {})
+    obstacle = obstacle | {"fight": [rat]}
+    runner = {"hp": 10, "attacks": attack, "maneuvers": "none"} | keys.pop("runner", {})
+    track = [{"easy": -9, "tough": -9}, {"easy": -9, "tough": -9}, {"easy": obstacle, "tough": obstacle}]
+    return {
+        "model": "chase",
+        "party": runner,
+        "increments": track,
+        "lead": 2,
+        "length": 3,
+        "party_strategy": "easy",
+    } | keys
+
+
+@pytest.mark.parametrize(
+    ("obstacle", "fights", "rounds"), [({}, 1, 1.45), ({"dc": 11}, 0.5, 1 + 0.5 * 1.45), ({"dc": 1}, 0, 1)]
+)
+def test_a_fight_as_an_obstacle_or_as_the_price_of_failing(obstacle, fights, rounds):
+    result = run(past_a_rat(obstacle), 20_000)
+    for outcome, exact in {"rounds": rounds, "damage": 1.45 * fights, "fights_won": fights * (1 - 0.45**2)}.items():
+        assert_mean(result, outcome, exact)
+
+
+def test_a_fight_won_at_once_gives_momentum_and_one_lost_leaves_the_runner_down():
+    assert_mean(run(past_a_rat({}, length=4), 20_000), "momentum_spent", 0.55)
+    assert_mean(run(past_a_rat({}, runner={"hp": 2}, max_rounds=3), 20_000), "escaped", 0.55)
+
+
+def test_momentum_is_carried_into_a_fight_or_spent_to_run_past_it():
+    hoarding = {"tough_when": "position < 2", "spend_when": False}
+    keys = past_a_rat({}, lead=1, party_strategy=hoarding, runner={"maneuvers": "interception"})
+    result = run(keys, 20_000)
+    assert_mean(result, "damage", 0.45)
+    assert_mean(result, "momentum_spent", 1)
+    assert_mean(run(keys | {"momentum": "none"}, 100), "fights", 0)
+
+
+def test_slots_spent_in_one_fight_are_gone_in_the_next():
+    caster = {"slots": [1], "actions": {"level": 1, "damage": 5}, "initiative": 99}
+    keys = past_a_rat({}, attack=[], runner=caster, length=6, party_strategy={"spend_when": False})
+    result = run(keys, 100)
+    assert (result["fights"].mean, result["fights_won"].mean, result["damage"].mean) == (2, 1, 2)

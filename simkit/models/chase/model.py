@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -10,7 +10,7 @@ from pydantic import Field
 from simkit.arrays import Array, Ints, at_least, at_most, both, choose, count, int_type, total
 from simkit.engine.loop import Readings
 from simkit.engine.step import Step
-from simkit.errors import InputError
+from simkit.errors import InputError, located
 from simkit.keys import AnyCase, OneOrMany, StepLimit, Whole
 from simkit.models.base import STUDY_KEYS, Model, Sheets
 from simkit.models.chase import fastest
@@ -18,7 +18,7 @@ from simkit.models.chase.outlook import Scene
 from simkit.models.chase.sheets import chase_sheets
 from simkit.models.chase.side import Runners, Side
 from simkit.models.chase.terms import Terms
-from simkit.models.chase.track import Increment, Obstacle, Track
+from simkit.models.chase.track import Increment, Obstacle, Track, ready_to_fight
 from simkit.models.chase.turn import take_turn
 from simkit.rules.creature import Characters, Foes, check_head_count
 from simkit.rules.exhaustion import DEAD, Edition, ExhaustionRules
@@ -26,6 +26,9 @@ from simkit.rules.momentum import Method, MomentumPool, PoolSize
 from simkit.rules.party import Party
 from simkit.rules.roster import Roster
 from simkit.rules.strategy import Strategy
+
+if TYPE_CHECKING:
+    from simkit.models.chase.fights import Fights
 
 
 @dataclass
@@ -90,6 +93,7 @@ class Chase(Model):
 
     def verify(self) -> None:
         check_head_count(self.party, self.foes)
+        self._prepare_for_fights()
         if self.length is None and self.escape_gap is None:
             raise InputError("a chase needs a goal: give length, escape_gap or both")
         for key in ("length", "escape_gap"):
@@ -104,6 +108,18 @@ class Chase(Model):
         for side in self._sides:
             if side.plans_ahead:
                 fastest.check_size(self.terms, len(side.roster))
+
+    def _prepare_for_fights(self) -> None:
+        """Only in a chase with fights is a class more than a trait."""
+        for key in ("party", "foes") if self.terms.track.fights else ():
+            with located(key):
+                vars(self)[key] = ready_to_fight(getattr(self, key))
+        for fights in self._fights:
+            fights.verify()
+
+    @property
+    def _fights(self) -> list["Fights"]:
+        return [side.fights for side in self._sides if side.fights]
 
     @cached_property
     def terms(self) -> Terms:
@@ -145,7 +161,7 @@ class Chase(Model):
 
     @property
     def typical_steps(self) -> int:
-        return min(self.max_rounds, self.length or self.max_rounds)
+        return min(self.max_rounds, self.length or self.max_rounds) * (25 if self._fights else 1)
 
     @cached_property
     def _journeying_side(self) -> Side:
@@ -229,6 +245,9 @@ class Chase(Model):
             "momentum_spent": state.momentum_spent,
             "closest_gap": state.closest_gap,
         }
+        if fights := party.entangled:
+            outcomes |= {"fights": fights.fought.sum(axis=0), "fights_won": fights.won.sum(axis=0)}
+            outcomes |= {"momentum_spent": state.momentum_spent + fights.momentum_spent.sum(axis=0)}
         if fleeing.captured is not None:
             outcomes["captured"] = count(both(fleeing.captured, fleeing.levels < DEAD))
         if party.captured is not None:
@@ -257,8 +276,15 @@ class Chase(Model):
     def troubles(self) -> tuple[str, ...]:
         return ("caught" if self.party_flees else "escaped", "downed", "damage")
 
+    def _not_played(self) -> dict[str, list[str]]:
+        return {name: left_out for fights in self._fights for name, left_out in fights.not_played().items()}
+
+    def extra_json(self) -> dict[str, Any]:
+        return {"not_played": self._not_played()} if self._fights else {}
+
     def notes(self) -> list[str]:
-        notes = [
+        notes = [f"Not played for {name}: {'; '.join(left_out)}." for name, left_out in self._not_played().items()]
+        notes += [
             f"{name} has a speed of 0 and never moves."
             for side in self._sides
             for name, mobile in zip(side.roster.names, side.mobile.flat, strict=True)

@@ -29,9 +29,13 @@ def chase_sheets(terms: Terms, sides: Sequence[Side]) -> Sheets:
             row: dict[str, Any] = {
                 "card" if track.shuffled else "position": f"{place % track.lap}{' (tough path)' * on_tough_path}",
                 "obstacle": ": ".join(filter(None, ("tough" if tough else "easy", obstacle.name or card.stretch.name))),
-                "check": f"{' or '.join(obstacle.skill)} DC {obstacle.dc + terms.dc_shift}",
+                "check": f"{' or '.join(obstacle.skill)} DC {obstacle.dc + terms.dc_shift}"
+                if obstacle.dc is not None
+                else "",
                 "damage": obstacle.damage.written or "",
             }
+            if track.fights:
+                row["fight"] = ", ".join(f"{each.count}x {each.name or 'foe'}" for each in obstacle.fight)
             for side in sides:
                 chances = side.chances[tough].values[:, place]
                 row[f"{side.name} chances"] = " ".join(f"{chance:.0%}" for chance in chances)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from simkit.rules.exhaustion import DEAD
 from simkit.rules.party import Party
 from simkit.rules.roster import Roster
 from simkit.rules.strategy import Strategy
+
+if TYPE_CHECKING:
+    from simkit.models.chase.fights import Entangled, Fights
 
 
 @dataclass(frozen=True)
@@ -45,9 +49,15 @@ class Side:
 
     @cached_property
     def dcs(self) -> Table:
-        return Table(
-            [obstacle.dc + self.terms.dc_shift for card in self.terms.track.cards for obstacle in card.obstacles]
-        )
+        return Table([0 if each.dc is None else each.dc + self.terms.dc_shift for each in self.terms.track.obstacles])
+
+    @cached_property
+    def fights(self) -> "Fights | None":
+        if not self.terms.track.fights:
+            return None
+        from simkit.models.chase.fights import Fights
+
+        return Fights(self.name, self.roster, self.terms)
 
     @cached_property
     def bonuses(self) -> Ints:
@@ -62,7 +72,13 @@ class Side:
 
     @cached_property
     def _chances(self) -> Array:
-        return success_chance(self._faces_needed, disadvantage=self.terms.exhaustion.hinders_checks(self._levels))
+        chances = success_chance(self._faces_needed, disadvantage=self.terms.exhaustion.hinders_checks(self._levels))
+        track = self.terms.track
+        for place in set(track.fight_kinds.values[track.is_a_fight.values].tolist()) if self.fights else ():
+            assert self.fights
+            own = column(self.fights.chance_of_a_quick_win(row, place) for row in range(len(self.roster)))
+            chances[..., track.is_a_fight.values & (track.fight_kinds.values == place)] = own[..., None]
+        return chances
 
     @cached_property
     def faces_needed(self) -> tuple[Table, Table]:
@@ -91,7 +107,8 @@ class Side:
     def minds_hp(self) -> bool:
         conditions = (each for plan in self.followers for each in (plan.tough_when, plan.spend_when, plan.help_when))
         asked = any(condition and condition.names & {"hp", "ally_hp"} for condition in conditions)
-        return asked or bool(self.terms.track.damage_dice) or any(each.current_hp == 0 for each in self.roster)
+        hurts = self.terms.track.damage_dice or self.fights
+        return asked or bool(hurts) or any(each.current_hp == 0 for each in self.roster)
 
     @property
     def never_saves(self) -> bool:
@@ -111,9 +128,9 @@ class Side:
         # A short cut or a look at the next card may reach past the finish.
         dtype = int_type(self.terms.finish + int(track.short_cuts.values.max()) + 1)
         lane = np.zeros(shape, np.int8) if track.forked else None
-        return Runners(
-            self, np.full(shape, position, dtype), np.zeros(shape, np.int8), np.zeros(shape, np.int8), hp, lane
-        )
+        momentum, failures = np.zeros(shape, np.int8), np.zeros(shape, np.int8)
+        entangled = self.fights.start(now) if self.fights else None
+        return Runners(self, np.full(shape, position, dtype), momentum, failures, hp, lane, entangled)
 
 
 def _easy_and_tough(by_obstacle: Array) -> tuple[Table, Table]:
@@ -132,6 +149,7 @@ class Runners:
     failures: Ints
     hp: Ints | None
     lane: Ints | None
+    entangled: "Entangled | None"
     captured: Mask | None = None
     # On a journey: the levels that each brings, and who can move with them.
     exhaustion: Ints | None = None

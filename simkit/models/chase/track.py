@@ -7,28 +7,50 @@ from itertools import zip_longest
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from simkit.arrays import Ints, Table, int_type, widened
 from simkit.dice import Dice
 from simkit.engine.step import Step
+from simkit.errors import InputError
 from simkit.keys import DiceKey, Label, OneOrMany, Params, Whole
 from simkit.rules.abilities import Skills
+from simkit.rules.creature import Creature, Foes
+from simkit.rules.exhaustion import DEAD
 
 EASY, TOUGH = 0, 1
+
+
+def ready_to_fight(creatures: tuple[Creature, ...]) -> tuple[Creature, ...]:
+    """With their classes filled in. Combat is loaded only for a chase that has fights."""
+    if not creatures:
+        return creatures
+    from simkit.models.combat.classes.builds import equipped
+
+    return equipped(creatures)
 
 
 class Obstacle(Params):
     shorthand = "dc"
 
-    dc: Whole
-    """What the check must reach."""
+    dc: Whole | None = None
+    """What the check must reach. Without it, the obstacle is its `fight`."""
     skill: Skills = ("athletics",)
     """Given a list, each creature uses its best."""
     damage: DiceKey = Dice.parse(0)
     """Taken on each failure."""
+    fight: Annotated[Foes, AfterValidator(ready_to_fight)] = ()
+    """Creatures to be fought: with a `dc`, as the price of failing."""
     name: Label | None = None
     """Shown in traces."""
+
+    def verify(self) -> None:
+        if self.dc is None and not self.fight:
+            raise InputError("an obstacle needs a dc, a fight or both", ("dc",))
+        if self.dc is None and self.damage:
+            raise InputError("is taken on a failed check, so it needs a dc", ("damage",))
+        if self.fight and all(each.exhaustion == DEAD for each in self.fight):
+            raise InputError("a fight needs at least one living foe", ("fight",))
 
 
 class Stretch(Params):
@@ -117,6 +139,26 @@ class Track:
         """By obstacle, the place of its dice in `damage_dice`, or -1."""
         places = {dice: place for place, dice in enumerate(self.damage_dice)}
         return Table([places.get(obstacle.damage, -1) for card in self.cards for obstacle in card.obstacles])
+
+    @cached_property
+    def obstacles(self) -> list[Obstacle]:
+        return [obstacle for card in self.cards for obstacle in card.obstacles]
+
+    @cached_property
+    def fights(self) -> list[tuple[Creature, ...]]:
+        """The different fights on it."""
+        found = [obstacle.fight for obstacle in self.obstacles if obstacle.fight]
+        return [fight for place, fight in enumerate(found) if found.index(fight) == place]
+
+    @cached_property
+    def fight_kinds(self) -> Table:
+        """By obstacle, the place of its fight in `fights`, or -1."""
+        return Table([self.fights.index(each.fight) if each.fight else -1 for each in self.obstacles])
+
+    @cached_property
+    def is_a_fight(self) -> Table:
+        """By obstacle, whether it has no check."""
+        return Table([each.dc is None for each in self.obstacles])
 
     def card_at(self, position: Ints, lane: Ints | None, dealt: Ints | None) -> Ints:
         """The place in `cards` of what stands at each position."""

@@ -32,6 +32,8 @@ class _Turn:
     def play(self) -> Toll:
         acting = self._runners.on_the_move
         acting &= self._now.live
+        if self._runners.entangled:
+            acting ^= self._fight_on(acting)
         if self._terms.loses_turn_to_second_failure:
             acting ^= self._scramble_on(acting)
         helped = None
@@ -41,6 +43,30 @@ class _Turn:
         spent = self._spend_momentum(acting if helped is None else acting & ~helped)
         acting &= self._runners.position < self._terms.finish
         return Toll(spent, self._try_obstacles(acting, spent, helped))
+
+    def _fight_on(self, acting: Mask) -> Mask:
+        """Those whose turn goes to a fight that began earlier. Its last turn moves them on."""
+        runners, state = self._runners, self._runners.entangled
+        assert state
+        busy = acting & (state.turns > 0)
+        state.turns -= ones(busy)
+        self._move_on(leaves := busy & (state.turns == 0), leaves & state.won_at_once)
+        self._now.log(busy & ~leaves, "{who} spends the turn on the fight.", who=self._names)
+        self._now.log(leaves, "{who} leaves the fight behind, for {to}.", who=self._names, to=runners.position)
+        return busy
+
+    def _fight(self, at_once: Mask, for_failing: Mask, obstacle: Ints) -> Mask:
+        """Gives who has won within this turn. The first round of a fight that a failure brings is the next turn."""
+        runners, state, fights = self._runners, self._runners.entangled, self._side.fights
+        assert state and fights and runners.hp is not None
+        meets = at_once | for_failing
+        runners.hp, runners.momentum = runners.hp.copy(), runners.momentum.copy()
+        which = self._terms.track.fight_kinds.at(obstacle)
+        quick = fights.play(self._now, state, meets, which, runners.hp, runners.momentum, runners.levels)
+        runners.momentum = self._terms.pool.gain(runners.momentum, quick)
+        state.turns += ones(for_failing) + ones(meets & ~quick)
+        state.won_at_once = quick | state.won_at_once & ~meets
+        return quick & at_once
 
     def _scramble_on(self, acting: Mask) -> Mask:
         scrambles = acting & (self._runners.failures == 2)
@@ -80,6 +106,11 @@ class _Turn:
         tough = outlook.tries_tough(trying)
         if terms.locked_tough:
             tough = tough | (trying & (spent > 0) if at_fork is None else trying & (spent > 0) & ~at_fork)
+        attacked = None
+        if runners.entangled:
+            attacked = both(trying, terms.track.is_a_fight.at(outlook.obstacle(tough)))
+            attacked = attacked if helped is None else attacked & ~(helped & ~tough)
+            trying = trying ^ attacked
         advantage = False if helped is None else helped
         hindered = terms.exhaustion.hinders_checks(runners.levels)
         face = roll_face(self._now, f"{side.name} check", D20, len(side.roster), advantage, hindered)
@@ -102,6 +133,11 @@ class _Turn:
         if runners.hp is not None:
             runners.hp = self._hurt(runners.hp, failed, tough)
             gets_by &= runners.hp > 0
+        if attacked is not None and runners.hp is not None:
+            obstacle = outlook.obstacle(tough)
+            waylaid = both(failed, terms.track.fight_kinds.at(obstacle) >= 0) & (runners.hp > 0)
+            won = self._fight(attacked, waylaid, obstacle)
+            passed, passed_tough, gets_by = passed | won, passed_tough | won, gets_by & ~waylaid
         self._move_on(passed | gets_by, passed_tough)
         self._now.log(gets_by, "{who} gets by all the same, to {to}.", who=self._names, to=runners.position)
         return failed

@@ -101,7 +101,11 @@ def carry_out(who: Group, kit: Kit, action: Action, level: Ints | None = None) -
             if len(user):
                 _use(user, kit, part, action, scales)
             first = False
-    if not kit.is_plain and action.cost == "action" and any(part.is_weapon_attack for part in action.parts):
+    if (
+        not fight.lineup.is_plain(kit)
+        and action.cost == "action"
+        and any(part.is_weapon_attack for part in action.parts)
+    ):
         who[fight.this_turn.attacked] = True
 
 

@@ -20,6 +20,7 @@ from simkit.models.combat.sides import Opponents, Surprise
 from simkit.models.combat.skirmish import Skirmish
 from simkit.models.combat.terms import Distance
 from simkit.rules.party import Party
+from simkit.rules.resting.sleepers import long_rest
 from simkit.rules.sparse import Sparse
 
 
@@ -143,10 +144,8 @@ class Day:
         state.resources.restore(f"{kind}_rest", now.live)
         if kind == "short":
             state.readings["hit_dice_spent"] += _spend_hit_dice(party, now, f"rest {place}")
-            return
-        party.heal(now, party.max_hp * ones(now.live))
-        regained = party.roster.column(lambda each: max(each.total_hit_dice // 2, 1)) * ones(now.live)
-        party.hit_dice = party.hit_dice + np.minimum(regained, party.unburned_dice - party.hit_dice)
+        else:
+            long_rest(party, both(party.alive, now.live), party.full_hp)
 
     def outcomes(self, state: DayState) -> dict[str, Array]:
         party = state.party

@@ -99,7 +99,7 @@ class Kit:
 
     @cached_property
     def is_plain(self) -> bool:
-        """Whether its turn is its attacks and nothing else, so that no account of the turn need be kept."""
+        """Whether its turn is its attacks and nothing else."""
         simple = [(each.name, each.when) for each in self.actions] in ([], [(ATTACKS, None)])
         simple &= not (self.riders or self.legendary or self.creature.advantage_when)
         simple &= not any(effect.when for effect, _ in self.effects())

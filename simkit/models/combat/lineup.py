@@ -180,6 +180,10 @@ class Lineup:
         }
         return {name: np.array(each, int_type(*each)) for name, each in sizes.items()}
 
+    def is_plain(self, kit: Kit) -> bool:
+        """Whether no account need be kept of such a creature's turns."""
+        return kit.is_plain and not self.bits("escapable")
+
     @property
     def is_crowded(self) -> bool:
         return max(len(self.party), len(self.foes)) >= CROWD

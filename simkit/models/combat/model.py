@@ -196,6 +196,7 @@ class Combat(Model):
     def gauges(self, state: Fight | DayState) -> Readings:
         if isinstance(state, DayState):
             return {
+                "rounds": state.readings["rounds"],
                 "hp": state.party.hp.sum(axis=0),
                 "slots": state.resources.slots(),
                 "all_alive": state.party.alive.all(axis=0),

@@ -67,6 +67,7 @@ ABOUT_A_CREATURE: dict[str, Callable[[Group], Reading]] = {
     "momentum": _optional("momentum"),
     "concentrating": lasting.is_concentrating,
     "engaged": ground.is_engaged,
+    "hemmed_in": lambda who: who.fight.lineup.terms.in_feet and ground.is_engaged(who),
 }
 ABOUT_THE_FIGHT: dict[str, Callable[[Group], Reading]] = {
     "round": lambda who: who.fight.round,

@@ -144,13 +144,11 @@ def with_dashes(kit: Kit, everyone: Sequence[Kit], maneuvers: Sequence[Maneuver]
         return actions
     worths = _worths(kit, everyone)
     point = max(worths.get(each.use, 0) for each in maneuvers)
+    # What it gives up by Dashing is worth more if it would have had advantage.
+    bar = point / (1 + _EDGE * kit.has("pack_tactics"))
     for place, each in enumerate(actions):
         is_at_will = each.cost == "action" and not (each.is_limited or each.level or each.move or each.heal)
-        if (
-            is_at_will
-            and (each.name == ATTACKS or each.damage or each.attacks)
-            and expected_damage(each.parts) <= point
-        ):
+        if is_at_will and (each.name == ATTACKS or each.damage or each.attacks) and expected_damage(each.parts) <= bar:
             actions.insert(place, Action.of(name="dash", move="dash", when="momentum == 0 and enemy_distance >= 25"))
             break
     if kit.has("cunning_action") and point > 0:

@@ -92,7 +92,7 @@ def _refresh(who: Group, kit: Kit) -> None:
     if fight.lineup.reacts:
         who[fight.has_reaction] = ready
     upkeep.regenerate(who, kit)
-    if kit.is_plain:
+    if fight.lineup.is_plain(kit):
         return
     supplies.recharge(who, kit)
     who[fight.has_bonus] = who[turn.has_action] = ready
@@ -115,7 +115,7 @@ def _spend_turn(who: Group, kit: Kit) -> None:
         _get_up(who, kit)
         _fetch_weapon(who, kit)
         upkeep.break_free(who, only_if_hurting=True)
-    if kit.is_plain:
+    if lineup.is_plain(kit):
         for action in kit.actions:
             acting.carry_out(who, kit, action)
         return

@@ -73,6 +73,7 @@ def _fill_hit_points(fight: Fight, now: Step, name: str, arrival: Arrival | None
             fight.exhaustion[row] = levels
         if arrival and arrives:
             fight.hp[row] = arrival.hp[row] * (levels < DEAD)
+            fight.max_hp[row] = np.maximum(most, fight.hp[row])
             fight.successes[row] = DEATH_SAVES * (fight.hp[row] == 0)
             fight.failures[row] = DEATH_SAVES * (levels == DEAD)
 
@@ -88,7 +89,7 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
 
     bits, counts = int_type(sum(lineup.holds.values())), initiative.count_type(lineup)
     account: list[type] = [bool, bool, bool, bool, number, number, np.int8, np.int64]
-    plain = all(kit.is_plain for kit in lineup.kits)
+    plain = all(map(lineup.is_plain, lineup.kits))
     return Fight(
         lineup=lineup,
         now=now,

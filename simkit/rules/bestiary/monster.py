@@ -13,7 +13,7 @@ from simkit.rules.bestiary import prose, traits
 from simkit.rules.bestiary.block import Block, Feature
 from simkit.rules.bestiary.outcomes import Keys, effects_in
 from simkit.rules.bestiary.prose import Reading
-from simkit.rules.bestiary.routine import NUMBERS, Arsenal, Routine, has_substitutions, worth
+from simkit.rules.bestiary.routine import NUMBERS, Arsenal, Routine, substitutions, worth
 from simkit.rules.creature import Creature
 
 _LONGEST_NOTE = 200
@@ -73,8 +73,8 @@ class _Actions:
             and not self._in_multiattack(text)
         ):
             self.left_out.append("Multiattack")
-        elif has_substitutions(text):
-            self.left_out.append("part of Multiattack")
+        elif swaps := substitutions(text):
+            self.left_out.append(prose.part_of("Multiattack", swaps))
         usable = [each for each in options if not each[0].needs]
         melee = max((each for each in usable if each[0].is_melee), key=worth, default=())
         ranged = max((each for each in usable if not each[0].is_melee), key=worth, default=())
@@ -84,7 +84,7 @@ class _Actions:
         self.keys["attacks"] = _written(routine)
         self.keys["actions"] += self._specials(text, expected_damage(routine))
         if shoots and melee:
-            self.keys["actions"].append({"name": melee[0].name, "attacks": _written(melee), "when": "engaged"})
+            self.keys["actions"].append({"name": melee[0].name, "attacks": _written(melee), "when": "hemmed_in"})
         self._fall_back_on([ranged] * (not shoots) + list(self.arsenal.attacks), [routine, melee])
         self._other_sections()
         caused = str([self.keys[key] for key in ("attacks", "actions", "on_hit")])
@@ -210,7 +210,7 @@ def _swallow(feature: Feature, block: Block) -> Reading | None:
     inside = effects_in(found[3].split("\n")[0], "")
     keys = bites[0][0] | {"name": feature.name} | prose.restrictions(found[2])
     kept = [each for each in keys.get("plus", ()) if "condition" not in each]
-    return Reading(feature, [keys | {"plus": kept + inside}], is_partial=True)
+    return Reading(feature, [keys | {"plus": kept + inside}], ["escaping by dealing it damage from inside"])
 
 
 def _is_plain_attack(reading: Reading) -> bool:

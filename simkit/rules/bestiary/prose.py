@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from math import ceil
 from operator import or_
+from textwrap import shorten
 from typing import Any
 
 from simkit.rules.abilities import ABILITY_BY_FULL_NAME
@@ -14,6 +15,7 @@ from simkit.rules.bestiary.outcomes import AMOUNT, DAMAGE, Keys, effects_in, sen
 
 DICE = re.compile(r"\b\d+d\d+(?:[+-]\d+)?")
 
+_LONGEST_QUOTE = 90
 _ABILITY = "|".join(ABILITY_BY_FULL_NAME)
 SAVE = re.compile(rf"dc (\d+) ({_ABILITY})(?: or ({_ABILITY}))? (?:saving throw|save)")
 _ATTACK = re.compile(r"(melee or ranged|melee|ranged)(?: (weapon|spell))? attack(?: roll)?: ?([+-] ?\d+)")
@@ -33,7 +35,8 @@ _UNPLAYED = re.compile(
 )
 _PLAYED = re.compile(
     rf"{DAMAGE}|saving throw|grapple|restrained|prone|hit point|exhales|half |the effect ends|wakes|immune to|lasts"
-    r"|reduction|each creature|targets one|\d-foot|within \d"
+    r"|reduction|each creature|targets one|\d-foot|within \d|pushed|or die"
+    r"|frightened|poisoned|blinded|stunned|paralyzed|petrified|unconscious|swallowed|engulfed"
 )
 
 
@@ -43,7 +46,8 @@ class Reading:
 
     feature: Feature
     attacks: list[Keys] = field(default_factory=list)
-    is_partial: bool = False
+    # Sentences of its text that are not played, or not wholly.
+    skipped: list[str] = field(default_factory=list)
 
     def left_out(self) -> str | None:
         """The feature's name, with every die of its text that is not played."""
@@ -51,9 +55,18 @@ class Reading:
         unplayed = ", ".join(Counter(DICE.findall(self.feature.prose)) - played)
         if not self.attacks:
             return f"{self.feature.name} ({unplayed})" if unplayed else self.feature.name
-        if unplayed or self.is_partial or self.feature.is_cut_short:
-            return f"part of {self.feature.name}" + f" ({unplayed})" * bool(unplayed)
-        return None
+        skipped = self.skipped + ["the end of a very long text"] * self.feature.is_cut_short
+        return part_of(self.feature.name, skipped, unplayed) if unplayed or skipped else None
+
+
+def part_of(name: str, skipped: list[str], dice: str = "") -> str:
+    """Quotes the first sentence that was skipped, from the clause that caused it."""
+    sentence = skipped[0] if skipped else ""
+    if cause := _UNPLAYED.search(sentence):
+        breaks = [each.end() for each in re.finditer(", and |, | and | or ", sentence[: cause.start()])]
+        sentence = sentence[max(breaks, default=0) :]
+    quoted = f'"{shorten(sentence, _LONGEST_QUOTE, placeholder="...")}"' if skipped else ""
+    return f"part of {name} ({', '.join(filter(None, (dice, quoted)))})"
 
 
 def read(feature: Feature, has_shield: bool = False) -> Reading:
@@ -64,7 +77,7 @@ def read(feature: Feature, has_shield: bool = False) -> Reading:
         return _forced_save(feature, text, save)
     if heals := re.search(rf"regains ({AMOUNT}) hit points", text):
         cure = {"name": feature.name, "heal": heals[1], "on": "ally" if "touches" in text else "self"}
-        return Reading(feature, [cure], "freed" in text or "removes" in text)
+        return Reading(feature, [cure], re.findall(r"(?:is freed|removes) [^.]*", text))
     return Reading(feature)
 
 
@@ -75,7 +88,7 @@ def _attack(feature: Feature, text: str, header: re.Match[str], has_shield: bool
     base: Keys = {"name": feature.name, "to_hit": int(header[3].replace(" ", ""))} | restrictions(aim)
     base |= {"kind": "spell"} if header[2] == "spell" else {}
     damages, rest = _damage_of_a_hit(hit.strip(), has_shield)
-    riders, is_partial = _riders(rest)
+    riders, skipped = _riders(rest)
     if not damages[0] and not riders:
         return Reading(feature)
     reach, ranges = re.search(r"reach (\d+)", aim), re.search(r"ranged? (\d+)(?: feet)?(?:/(\d+))?", aim)
@@ -85,7 +98,7 @@ def _attack(feature: Feature, text: str, header: re.Match[str], has_shield: bool
     if header[1] != "melee":
         near, far = (int(ranges[1]), int(ranges[2] or ranges[1])) if ranges else (30, 30)
         attacks.append(base | {"range": near, "long_range": max(near, far)} | damages[-1])
-    return Reading(feature, [_with_riders(each, riders) for each in attacks], is_partial)
+    return Reading(feature, [_with_riders(each, riders) for each in attacks], skipped)
 
 
 def restrictions(aim: str) -> Keys:
@@ -132,25 +145,23 @@ def _with_riders(attack: Keys, riders: list[Keys]) -> Keys:
     return {key: value for key, value in (attack | {"plus": plus}).items() if value != []}
 
 
-def _trimmed(text: str) -> tuple[str, bool]:
-    """Without the sentences that are not played, and whether anything in it goes unplayed."""
-    kept = [each for each in sentences(text) if not _ASIDE.search(each)]
-    is_partial = len(kept) < len(sentences(text)) or any(
-        _UNPLAYED.search(each) or not _PLAYED.search(each) for each in kept
-    )
-    return ". ".join(kept), is_partial
+def _trimmed(text: str) -> tuple[str, list[str]]:
+    """Without the sentences that are about something else; and all those that are not wholly played."""
+    said = sentences(text)
+    skipped = [each for each in said if _ASIDE.search(each) or _UNPLAYED.search(each) or not _PLAYED.search(each)]
+    return ". ".join(each for each in said if not _ASIDE.search(each)), skipped
 
 
-def _riders(text: str) -> tuple[list[Keys], bool]:
-    text, is_partial = _trimmed(text)
+def _riders(text: str) -> tuple[list[Keys], list[str]]:
+    text, skipped = _trimmed(text)
     if not (save := SAVE.search(text)):
-        return effects_in(text, text), is_partial
+        return effects_in(text, text), skipped
     start = text.rfind(". ", 0, save.start()) + 1
     outright = effects_in(text[:start], text[:start])
     resisted = effects_in(text[save.end() :], text[start : save.start()], saved=True)
     # One save decides them all, so only the first is played when there are several.
-    is_partial |= not resisted or len(resisted) > 1
-    return outright + [save_keys(save, text) | each for each in resisted[:1]], is_partial
+    skipped = skipped or [text[start:]] * (len(resisted) != 1)
+    return outright + [save_keys(save, text) | each for each in resisted[:1]], skipped
 
 
 def save_keys(save: re.Match[str], text: str) -> Keys:
@@ -161,7 +172,7 @@ def save_keys(save: re.Match[str], text: str) -> Keys:
 
 def _forced_save(feature: Feature, text: str, save: re.Match[str]) -> Reading:
     before = text[: save.start()]
-    after, is_partial = _trimmed(text[save.end() :])
+    after, skipped = _trimmed(text[save.end() :])
     # The sentence about a successful save says what does not happen.
     failure = ". ".join(
         each for each in sentences(after) if not re.match("on a success|if the saving throw is succ|success:", each)
@@ -172,7 +183,7 @@ def _forced_save(feature: Feature, text: str, save: re.Match[str]) -> Reading:
     keys = {"name": feature.name} | save_keys(save, after) | _area(before) | restrictions(before) | effects[0]
     keys |= {"plus": effects[1:]} if effects[1:] else {}
     keys |= {"when": "not engaged"} if "jumps at least" in before else {}
-    return Reading(feature, [keys], is_partial or bool(_UNPLAYED.search(before)))
+    return Reading(feature, [keys], skipped + list(filter(_UNPLAYED.search, sentences(before))))
 
 
 def _area(text: str) -> Keys:

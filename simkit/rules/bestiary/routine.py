@@ -99,8 +99,9 @@ def worth(routine: Routine) -> float:
     return expected_damage(routine) + sum(1 + 4 * each.incapacitated for each in conditions if each)
 
 
-def has_substitutions(multiattack: str) -> bool:
-    return bool(_SWAP.search(multiattack)) or "if that attack hits" in multiattack
+def substitutions(multiattack: str) -> list[str]:
+    """The sentences that let it swap one attack for another, or tie one to another."""
+    return [each for each in sentences(multiattack) if _SWAP.search(each) or "if that attack hits" in each]
 
 
 def _number(written: str) -> int:

@@ -114,7 +114,7 @@ def _aura(trait: Feature, keys: Keys) -> str:
         "type": found[3],
     }
     keys["actions"].append(burn | {"when": f"enemy_distance <= {found[1]}"})
-    return f"part of {trait.name}"
+    return f"part of {trait.name} (the damage to those who hit it)"
 
 
 def spellcasting(trait: Feature, keys: Keys) -> str | None:

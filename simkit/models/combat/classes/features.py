@@ -100,7 +100,7 @@ def _arm(talents: Talents) -> None:
     if sidearm := builds.class_of(creature).get("sidearm"):
         if weapon.is_ranged:
             blade = Weapon.named("shortsword").attack(creature, styles)
-            talents.add(**blade, count=swings, when="engaged")
+            talents.add(**blade, count=swings, when="hemmed_in")
         else:
             missile = Weapon.named("longbow" if sidearm == "shortsword" else sidearm).attack(
                 creature, styles, thrown=True
@@ -182,7 +182,7 @@ def _nimble(name: str) -> Callable[[Talents], None]:
         if name == "cunning action":
             talents.add(name, cost="bonus", move="dash", when=_OUT_OF_REACH)
         if talents.attacks and not any(each.is_melee for each in talents.attacks):
-            talents.actions.insert(0, Action.of(name=name, cost="bonus", move="withdraw", when="engaged"))
+            talents.actions.insert(0, Action.of(name=name, cost="bonus", move="withdraw", when="hemmed_in"))
 
     return add
 

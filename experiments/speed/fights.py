@@ -1,0 +1,39 @@
+"""What a fight costs, and what the momentum rules add to that."""
+
+import simkit
+from experiments.speed.timing import CASES, SIMKIT, command_seconds, print_table, seconds_per_trial
+
+_EVERYTHING = {
+    "momentum": "complex",
+    "scene.boost": "50%",
+    "initiative_merge": True,
+    "segmented_casting": True,
+    "ranged_maneuvers": True,
+    "vessels": [{"name": "wagon", "boost": "30%", "slows": "20%"}],
+    "party.0.aboard": "wagon",
+}
+_FIGHTS = {name: simkit.load(name) for name in ("wyvern", "brute", "horde", "wagon")}
+_GUARDS = simkit.load(CASES / "combat-guards-and-goblins.toml")
+_FIGHTS |= {"guards and goblins, 30 feet apart": _GUARDS.changed({"distance": 30}), "the same, at 0": _GUARDS}
+
+
+def row(name: str) -> list[str]:
+    changes = (
+        {"momentum": "none"},
+        _EVERYTHING,
+        _EVERYTHING | {"maneuvers_without_momentum": True, "range_categories": True},
+    )
+    plain, *others = (seconds_per_trial(_FIGHTS[name].changed(each), blocks=1) for each in changes)
+    return [name, f"{plain * 1e6:.1f}", *(f"{each / plain:.1f}" for each in others)]
+
+
+def main() -> None:
+    headers = ["fight", "µs without momentum", "times that with it and three switches", "with all five"]
+    print_table(headers, map(row, _FIGHTS))
+    party = "fighter 4, cleric 4, rogue 4, wizard 4"
+    seconds = command_seconds(*SIMKIT, "encounter", "--party", party, "--foes", "wyvern", "--trials", 100_000)
+    print(f"\n`simkit encounter` for that party and a wyvern, 100,000 fights: {seconds:.1f} s.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,114 @@
+"""Fights on the track. A runner meets one alone, on the move, for at most two rounds, and brings its momentum to it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from simkit.arrays import Ints, Mask, both
+from simkit.engine.state import put_trials, select_trials
+from simkit.engine.step import Step
+from simkit.engine.streams import Streams, Trials
+from simkit.errors import located
+from simkit.models.chase.terms import Terms
+from simkit.models.combat import setup
+from simkit.models.combat import terms as combat
+from simkit.models.combat.lineup import Lineup
+from simkit.models.combat.resources import Resources
+from simkit.models.combat.skirmish import Skirmish
+from simkit.rules.roster import Roster
+
+ROUNDS = 2
+# For the chance of winning in one round, which strategies weigh as they would an obstacle's.
+_TRIALS_IN_AN_ESTIMATE = 2_000
+
+
+@dataclass
+class Entangled:
+    """[creature, trial]: how a side's runners stand with their fights."""
+
+    resources: list[Resources]
+    # Turns until it moves on, and whether it will do so as by a tough success.
+    turns: Ints
+    won_at_once: Mask
+    fought: Ints
+    won: Ints
+    momentum_spent: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Fights:
+    """Those that one side's runners may meet."""
+
+    name: str
+    roster: Roster
+    terms: Terms
+
+    @cached_property
+    def skirmishes(self) -> list[list[Skirmish]]:
+        """By runner, and then by place in the track's `fights`."""
+        rules = combat.Terms(
+            distance=0,
+            aims=("weakest", "random"),
+            surprised=None,
+            max_rounds=ROUNDS,
+            exhaustion=self.terms.exhaustion,
+            pool=None if self.terms.must_spend else self.terms.pool,
+            scene=combat.Scene(running=True),
+        )
+        return [
+            [
+                Skirmish(Lineup(Roster((runner,), (name,)), Roster.of(foes, "Foe", [name]), rules, True), False)
+                for foes in self.terms.track.fights
+            ]
+            for runner, name in zip(self.roster, self.roster.names, strict=True)
+        ]
+
+    def verify(self) -> None:
+        with located("increments"):
+            for skirmish in (each for own in self.skirmishes for each in own):
+                skirmish.verify()
+
+    def not_played(self) -> dict[str, list[str]]:
+        return {name: left for own in self.skirmishes for each in own for name, left in each.not_played().items()}
+
+    def chance_of_a_quick_win(self, row: int, place: int) -> float:
+        """Rested, without momentum, and always on the same dice."""
+        trials = np.arange(_TRIALS_IN_AN_ESTIMATE)
+        now, skirmish = Step(Streams(0, Trials(trials)), (), 1, np.ones(trials.size, bool)), self.skirmishes[row][place]
+        skirmish.play_out(fight := setup.begin(skirmish.lineup, now), now)
+        return float(np.mean(fight.won & (fight.rounds == 1)))
+
+    def start(self, now: Step) -> Entangled:
+        shape = len(self.roster), now.size
+        resources = [own[0].resources(now) for own in self.skirmishes]
+        counts = (np.zeros(shape, np.int32) for _ in range(3))
+        return Entangled(resources, np.zeros(shape, np.int8), np.zeros(shape, bool), *counts)
+
+    def play(
+        self, now: Step, state: Entangled, meets: Mask, which: Ints, hp: Ints, momentum: Ints, levels: Ints
+    ) -> Mask:
+        """Plays each one's fight to its end, and changes `hp` and `momentum`. Gives who won in the first round."""
+        quick = np.zeros_like(meets)
+        for place in range(len(self.terms.track.fights)):
+            fighting = both(meets, which == place)
+            for row in np.flatnonzero(fighting.any(axis=1)).tolist():
+                trials, skirmish = np.flatnonzero(fighting[row]), self.skirmishes[row][place]
+                few, resources = now.only(trials), select_trials(state.resources[row], trials)
+                tired = np.broadcast_to(levels[row], now.size).take(trials)
+                arrival = setup.Arrival(hp[row].take(trials)[None], tired[None], resources.left, {})
+                few.log(True, "{who} has to fight.", who=self.roster.names[row])
+                fight = setup.begin(skirmish.lineup, few, arrival, name=f"{self.name} {row} fight {place}")
+                if fight.momentum.size:
+                    fight.momentum[0] = momentum[row].take(trials)
+                skirmish.play_out(fight, few)
+                if fight.momentum.size:
+                    momentum[row, trials] = fight.momentum[0]
+                    state.momentum_spent[row, trials] += fight.counts["momentum_spent"]
+                hp[row, trials], quick[row, trials] = fight.hp[0], fight.won & (fight.rounds == 1)
+                state.fought[row, trials] += 1
+                state.won[row, trials] += fight.won
+                resources.left = {pool: fight.pools[pool][:1] for pool in resources.left}
+                resources.restore("fight")
+                put_trials(state.resources[row], trials, resources)
+        return quick

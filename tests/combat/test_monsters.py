@@ -1,0 +1,273 @@
+import json
+import random
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+import simkit
+from experiments.monsters import census, damaging_actions
+from simkit.rules import srd_files
+from simkit.rules.actions import Attack
+from simkit.rules.bestiary import database
+from simkit.rules.bestiary.prose import DICE
+from simkit.rules.bestiary.srd import srd_monster
+from simkit.rules.creature import Creature
+from simkit.rules.difficulty import xp_of
+from simkit.scenario.bestiaries import BestiaryFiles
+from tests.combat.arena import blow, dummy, expect, fight, hits
+from tests.support import run
+
+SAMPLES = Path(__file__).parent / "samples"
+EVERY_MONSTER = srd_files.indices("monsters")
+
+
+def monster(name):
+    return Creature(monster=name)
+
+
+def named(creature, name):
+    attacks = [*creature.attacks, *creature.actions, *(part for each in creature.actions for part in each.attacks)]
+    return next(each for each in attacks if each.name == name)
+
+
+def test_every_monster_loads_and_fights():
+    assert len(EVERY_MONSTER) == 334
+    harmless = []
+    for index in EVERY_MONSTER:
+        model = simkit.load(
+            {"model": "combat", "party": dummy(ac=5, count=2), "foes": [{"monster": index}], "max_rounds": 2}
+        )
+        harmless += [index] * (not run(model, 8)["hp_lost"].mean)
+    # Four have no action, and a vampire as a bat bites only those who are held.
+    assert harmless == ["frog", "sea-horse", "shrieker", "vampire-bat", "vampire-mist"]
+
+
+def test_every_die_is_played_or_named():
+    for index in EVERY_MONSTER:
+        block, keys = database.read(srd_files.record("monsters", index)), srd_monster(index).values
+        for feature in (*block.actions, *block.legendary_actions, *block.reactions):
+            played = str([keys.get(key) for key in ("attacks", "actions")])
+            named_dice = DICE.findall(
+                " ".join(each for each in keys.get("not_played", ()) if feature.name in each or "Breath" in each)
+            )
+            assert set(DICE.findall(feature.prose)) <= {*DICE.findall(played), *named_dice}, (index, feature.name)
+
+
+def test_the_manual_has_the_count_of_those_fully_played():
+    short = census().short_of_an_action
+    assert len(short) <= 0.05 * 334
+    page = (Path(__file__).parents[2] / "docs" / "monsters.md").read_text(encoding="utf-8")
+    assert f"{334 - len(short)} of the 334" in page
+    assert damaging_actions("wyvern") == ["Bite", "Claws", "Stinger"]
+
+
+def test_the_wyverns_poison_stands_only_in_its_prose():
+    poison = hits(7, 15) * (0.7 * 24.5 + 0.3 * 12)
+    expect(fight(dummy(), {"monster": "wyvern"}), taken=2 * blow(7, 15, 7, 4) + poison)
+
+
+@pytest.mark.parametrize(
+    ("name", "breath", "dice"),
+    [
+        ("adult red dragon", "Fire Breath", "18d6"),
+        ("ancient white dragon", "Cold Breath", "16d8"),
+        ("green dragon wyrmling", "Poison Breath", "6d6"),
+        ("winter wolf", "Cold Breath", "4d8"),
+        ("black dragon wyrmling", "Acid Breath", "5d8"),
+        ("iron golem", "Poison Breath", "10d8"),
+    ],
+)
+def test_breaths_that_the_files_get_wrong(name, breath, dice):
+    action = named(monster(name), breath)
+    assert (str(action.damage), action.half, bool(action.recharge)) == (dice, True, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "routine"),
+    [
+        ("hydra", "5 Bite"),
+        ("violet fungus", "2 Rotting Touch"),
+        ("veteran", "2 Longsword, 1 Shortsword"),
+        ("pit fiend", "1 Bite, 1 Claw, 1 Mace, 1 Tail"),
+        ("purple worm", "1 Bite, 1 Tail Stinger"),
+        ("Werewolves", "1 Bite, 1 Claws"),
+        ("medusa", "1 Snake Hair, 2 Shortsword"),
+        ("scout", "2 Longbow"),
+        ("ghoul", "1 Claws"),
+    ],
+)
+def test_multiattacks(name, routine):
+    assert ", ".join(f"{each.times} {each.name}" for each in monster(name).attacks) == routine
+
+
+def test_xp_follows_the_rating():
+    names = ("dretch", "deep gnome", "riding horse", "brass dragon wyrmling", "frog", "rat")
+    assert [xp_of(monster(each)) for each in names] == [50, 100, 50, 200, 0, 10]
+
+
+def test_keys_beside_a_monster_win_and_are_all_that_is_written():
+    ogre = Creature(monster="ogre", hp=100, saves={"wis": 3}, attacks="fist +1 1d2")
+    assert (ogre.hp.high, ogre.ac, ogre.save_bonus("wis"), len(ogre.attacks)) == (100, 11, 3, 1)
+    assert ogre.written().keys() == {"monster", "hp", "saves", "attacks"}
+    model = simkit.load({"model": "combat", "party": dummy(), "foes": "ogre"}, {"foes.ogre.monster": "troll"})
+    assert (model.foes[0].name, model.foes[0].regeneration.stopped_by) == ("Troll", ("acid", "fire"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "nearest"), [("wyvren", "'wyvern'"), ("hobgobblin", "'hobgoblin'"), ("dragon", "'adult black dragon' or")]
+)
+def test_a_misspelled_name_gets_the_nearest(typed, nearest):
+    with pytest.raises(simkit.InputError, match=f"Did you mean {nearest}"):
+        monster(typed)
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
+def test_every_format_gives_the_same_monster(sample):
+    wyrm = Creature(monster=BestiaryFiles(sample, Path()).find("mire wyrm"))
+    assert (wyrm.name, wyrm.ac, wyrm.hp.high, wyrm.speed, wyrm.size, xp_of(wyrm)) == (
+        "Mire Wyrm",
+        15,
+        68,
+        40,
+        "large",
+        1100,
+    )
+    assert (wyrm.strength, wyrm.charisma, wyrm.save_bonus("con"), wyrm.check_bonus("stealth")) == (18, 6, 5, 3)
+    assert wyrm.resistances == ("cold", "nonmagical_bludgeoning", "nonmagical_piercing", "nonmagical_slashing")
+    assert (wyrm.immunities, wyrm.features, wyrm.not_played) == (("acid", "prone"), ("pack_tactics",), ("Reek",))
+    bite = {
+        "name": "Bite",
+        "to_hit": 6,
+        "reach": 10,
+        "damage": "2d8+4",
+        "type": "piercing",
+        "plus": ({"damage": "1d6", "type": "acid"},),
+    }
+    claws = {"name": "Claw", "to_hit": 6, "reach": 5, "damage": "1d6+4", "type": "slashing", "count": 2}
+    spray = {"name": "Bile Spray", "damage": "8d6", "type": "acid", "save": ("dex",), "dc": 13, "half": True}
+    assert [each.written() for each in wyrm.attacks] == [bite, claws]
+    assert [each.written() for each in wyrm.actions] == [
+        spray | {"range": 30, "targets": 3, "recharge": 5},
+        {"name": "Snap", "cost": "legendary", "spends": 2, "attacks": (bite,)},
+    ]
+
+
+def test_a_scenario_with_a_bestiary_replays_without_it(folder):
+    (folder / "mine.toml").write_text(
+        '[grue]\nhp = 30\ncr = "1/2"\nattacks = "maw +4 2d6"\n[ogre]\nmonster = "ogre"\nac = 19'
+    )
+    keys = {
+        "model": "combat",
+        "bestiary": "mine.toml",
+        "party": "fighter 3",
+        "foes": "grue",
+        "variants": {"big": {"foes.0.monster": "ogre"}},
+    }
+    model = simkit.load(keys)
+    assert simkit.load(model, {"foes.0.monster": "ogre"}).foes[0].ac == 19
+    assert simkit.load(model, {"foes.0.monster": "wolf"}).foes[0].ac == 13
+    first = run(model, 50).to_dict()
+    (folder / "saved.json").write_text(json.dumps(model.filled_in()))
+    (folder / "mine.toml").unlink()
+    assert run("saved.json", 50).to_dict() == first
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.json", '[{"name": "Grue", "slug": "a"}, {"name": "Grue", "slug": "b"}]', "Ask for one of 'a', 'b'"),
+        (
+            "a.json",
+            '[{"name": "Grue", "slug": "grue", "hit_points": 5}]',
+            "Grue: this stat block cannot be read: it has no 'armor_class'",
+        ),
+        ("a.json", '[{"name": "Grue", "hpp": 5}]', "Did you mean 'hp'"),
+        ("a.json", '[{"name": "Gruu"}]', "'gruu'?"),
+        ("a.json", "[1]", "a table of keys with a name"),
+        ("a.txt", "Grue\nIt is dark.", "no stat block was found"),
+        ("a.txt", "Grue\nLarge fiend\nArmor Class 12\nSpeed 30 ft.", "Hit Points cannot be found"),
+        ("a.pdf", "", "cannot tell the format"),
+    ],
+)
+def test_a_bad_bestiary_gets_one_message(cli, folder, name, content, message):
+    (folder / name).write_text(content)
+    done = cli(f"encounter --party 'fighter 1' --foes grue --bestiary {name}")
+    assert done.status == 2
+    assert message in done.err
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("longsword +7 1d8+5", {"name": "longsword", "to_hit": 7, "damage": "1d8+5"}),
+        ("2x Claw: +4 to hit, 1d6 + 2 slashing damage", {"name": "claw", "count": 2, "to_hit": 4, "damage": "1d6 + 2", "type": "slashing"}),
+        ("longbow +1 +8 1d8+5 (150/600) x2", {"name": "longbow +1", "count": 2, "to_hit": 8, "damage": "1d8+5", "range": 150, "long_range": 600, "magical": True}),
+        ("whip −1 1d4−1 reach 10", {"name": "whip", "to_hit": -1, "damage": "1d4-1", "reach": 10}),
+        ("+5 7 (1d8+3) slashing plus 1d6 fire", {"to_hit": 5, "damage": "1d8+3", "type": "slashing", "plus": ({"damage": "1d6", "type": "fire"},)}),
+        ("axe +5 (1d12+3)", {"name": "axe", "to_hit": 5, "damage": "1d12+3"}),
+    ],
+)  # fmt: skip
+def test_attacks_as_text(text, keys):
+    assert Creature(attacks=text).attacks == (Attack(**keys),)
+
+
+def mangled(text, dice):
+    pieces = re.findall(r"\w+|\W", text)
+    junk = [
+        "",
+        " ",
+        "\n",
+        "0",
+        "99999999999999",
+        "1d0",
+        "1000d9999",
+        "(",
+        ")",
+        ".",
+        "-",
+        "or",
+        "plus",
+        "DC",
+        "Hit:",
+        "é",
+        "٣",
+        "\\",
+    ]
+    for _ in range(dice.randint(1, 6)):
+        pieces[dice.randrange(len(pieces))] = dice.choice(junk if dice.random() < 0.6 else pieces)
+    return "".join(pieces)
+
+
+def scrambled(value, dice):
+    if dice.random() < 0.012:
+        return dice.choice([None, [], {}, "", -1, 1e99, True, "x", [[]], {"name": 1}])
+    if isinstance(value, dict):
+        return {key: scrambled(each, dice) for key, each in value.items() if dice.random() > 0.005}
+    if isinstance(value, list):
+        return [scrambled(each, dice) for each in value]
+    return mangled(value, dice) if isinstance(value, str) and len(value) > 30 and dice.random() < 0.3 else value
+
+
+def test_any_attack_text_gives_an_attack_or_a_message():
+    dice, read = random.Random(1), 0
+    for _ in range(1500):
+        with suppress(simkit.InputError):
+            read += len(
+                Creature(attacks=mangled("2x flame tongue +7 1d8+5 slashing plus 2d6 fire, range 20/60", dice)).attacks
+            )
+    assert 100 < read < 1400
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
+def test_any_stat_block_gives_a_monster_or_a_message(sample, folder):
+    dice, text, read = random.Random(1), sample.read_text(encoding="utf-8"), 0
+    for _ in range(60):
+        changed = json.dumps(scrambled(json.loads(text), dice)) if sample.suffix == ".json" else mangled(text, dice)
+        (folder / sample.name).write_text(changed, encoding="utf-8")
+        with suppress(simkit.InputError):
+            read += bool(
+                simkit.load({"model": "combat", "bestiary": sample.name, "party": dummy(), "foes": "mire wyrm"})
+            )
+    assert 5 < read < 60
