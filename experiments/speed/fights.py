@@ -1,16 +1,20 @@
-"""What a fight costs, and what the momentum rules add to that."""
+"""What a fight costs, and how many times that with the momentum rules."""
 
 import simkit
 from experiments.speed.timing import CASES, SIMKIT, command_seconds, print_table, seconds_per_trial
 
-_EVERYTHING = {
+_IN_FEET = {
     "momentum": "complex",
-    "scene.boost": "50%",
     "initiative_merge": True,
     "segmented_casting": True,
     "ranged_maneuvers": True,
     "vessels": [{"name": "wagon", "boost": "30%", "slows": "20%"}],
     "party.0.aboard": "wagon",
+}
+_RULES = {
+    "complex": {"momentum": "complex"},
+    "all five switches": _IN_FEET | {"maneuvers_without_momentum": True, "range_categories": True},
+    "three switches and a 50% boost": _IN_FEET | {"scene.boost": "50%"},
 }
 _FIGHTS = {name: simkit.load(name) for name in ("wyvern", "brute", "horde", "wagon")}
 _GUARDS = simkit.load(CASES / "combat-guards-and-goblins.toml")
@@ -18,17 +22,13 @@ _FIGHTS |= {"guards and goblins, 30 feet apart": _GUARDS.changed({"distance": 30
 
 
 def row(name: str) -> list[str]:
-    changes = (
-        {"momentum": "none"},
-        _EVERYTHING,
-        _EVERYTHING | {"maneuvers_without_momentum": True, "range_categories": True},
-    )
+    changes = {"momentum": "none"}, *_RULES.values()
     plain, *others = (seconds_per_trial(_FIGHTS[name].changed(each), blocks=1) for each in changes)
     return [name, f"{plain * 1e6:.1f}", *(f"{each / plain:.1f}" for each in others)]
 
 
 def main() -> None:
-    headers = ["fight", "µs without momentum", "times that with it and three switches", "with all five"]
+    headers = ["fight", "µs without momentum", *_RULES]
     print_table(headers, map(row, _FIGHTS))
     party = "fighter 4, cleric 4, rogue 4, wizard 4"
     seconds = command_seconds(*SIMKIT, "encounter", "--party", party, "--foes", "wyvern", "--trials", 100_000)

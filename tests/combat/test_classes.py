@@ -91,12 +91,20 @@ BRUTE = dummy(attacks={"kind": "weapon", "damage": 11, "type": "slashing"}, **LA
         (first("wizard", 1), dummy(), {"dealt": 10.5}),
         (first("wizard", 5), dummy(count=5), {"dealt": 4 * (0.7 * 28 + 0.3 * 13.75), "slots_spent": 1}),
         (first("wizard", 5), dummy(count=5, immunities="fire"), {"dealt": 2 * (0.7 * 18 + 0.3 * 8.75)}),
-        (first("wizard", 1, spells="shield", weapon="none"), dummy(attacks={"to_hit": 5, "damage": 1}), {"taken": hits(5, 20), "slots_spent": 0.25}),
+        (
+            first("wizard", 1, spells="shield", weapon="none"),
+            dummy(attacks={"to_hit": 5, "damage": 1}),
+            {"taken": hits(5, 20), "slots_spent": 0.25},
+        ),
         (first("warlock", 5), dummy(), {"dealt": 0.7 * 28 + 0.3 * 13.75}),
         (first("cleric", 3, spells="spiritual weapon"), dummy(), {"dealt": blow(5, 15, 4.5, 3) + blow(4, 15, 3.5, 2)}),
-        (first("barbarian", 2, pools={"rage": 0}), dummy(attacks={"to_hit": 5, "damage": 1}), {"taken": hits(5, 14, ADVANTAGE)}),
+        (
+            first("barbarian", 2, pools={"rage": 0}),
+            dummy(attacks={"to_hit": 5, "damage": 1}),
+            {"taken": hits(5, 14, ADVANTAGE)},
+        ),
     ],
-)  # fmt: skip
+)
 def test_features_and_spells(character, foe, means):
     expect(fight(character, foe), **means)
 

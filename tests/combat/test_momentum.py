@@ -44,23 +44,81 @@ CONTEST = float((d20 + 3 > d20).mean())
 CHARGER = other(attacks={"to_hit": 99, "damage": 0}, on_hit={"damage": 10, "when": "charging"}, speed=60)
 # For each maneuver: the party, the foe, more rules, and the means that follow.
 EFFECTS = {
-    "appendage_disable": ([], other(attacks=[BITE, SWORD | {"name": "claw", "damage": 1}]), {}, {"dealt": LEAST, "taken": after(HIT * FAILS, 0) + HIT}),
-    "blind": ([ally()], other(attacks=SWORD), {"foe_targets": "first"}, {"dealt": PLAIN + after(HIT * FAILS, WITH_ADVANTAGE), "taken": after(HIT * FAILS, WITH_DISADVANTAGE)}),
+    "appendage_disable": (
+        [],
+        other(attacks=[BITE, SWORD | {"name": "claw", "damage": 1}]),
+        {},
+        {"dealt": LEAST, "taken": after(HIT * FAILS, 0) + HIT},
+    ),
+    "blind": (
+        [ally()],
+        other(attacks=SWORD),
+        {"foe_targets": "first"},
+        {"dealt": PLAIN + after(HIT * FAILS, WITH_ADVANTAGE), "taken": after(HIT * FAILS, WITH_DISADVANTAGE)},
+    ),
     "cancel": ([], CHARGER, {"distance": 60}, {"taken": 9.5 * (1 - CONTEST)}),
-    "disarm": ([], other(attacks=SWORD, speed=25), {}, {"dealt": PLAIN + HIT * FAILS * PLAIN, "taken": after(HIT * FAILS, 0)}),
+    "disarm": (
+        [],
+        other(attacks=SWORD, speed=25),
+        {},
+        {"dealt": PLAIN + HIT * FAILS * PLAIN, "taken": after(HIT * FAILS, 0)},
+    ),
     "grazing_feint": ([ally(count=2)], other(), {}, {"dealt": LEAST + after(HIT * FAILS, WITH_ADVANTAGE) + PLAIN}),
-    "interception": ([], other(attacks=[{"kind": "spell", "damage": 9}, SWORD]), {}, {"taken": 3.5 + fmean(blow(5, 15 - each, 4.5, 3) for each in D4)}),
-    "lunge": ([], other(attacks=SWORD), {"distance": 40}, {"dealt": PLAIN, "taken": fmean(blow(5, 15 - each, 4.5, 3) for each in D4)}),
-    "momentum_dodge": ([], other(attacks=[SWORD, SWORD | {"damage": 100}]), {}, {"taken": fmean(blow(5, 15 + each, 4.5, 3) + 100 * hits(5, 15 - each) for each in D4)}),
-    "opening": ([ally(count=2)], other(), {}, {"dealt": LEAST + 2 * after(HIT, fmean(blow(5, 15 - each, 4.5, 3) for each in D4))}),
-    "purse_cutter": ([], other(), {}, {"dealt": LEAST, "thefts": HIT * FAILS * float((ADVANTAGE > DISADVANTAGE).mean())}),
+    "interception": (
+        [],
+        other(attacks=[{"kind": "spell", "damage": 9}, SWORD]),
+        {},
+        {"taken": 3.5 + fmean(blow(5, 15 - each, 4.5, 3) for each in D4)},
+    ),
+    "lunge": (
+        [],
+        other(attacks=SWORD),
+        {"distance": 40},
+        {"dealt": PLAIN, "taken": fmean(blow(5, 15 - each, 4.5, 3) for each in D4)},
+    ),
+    "momentum_dodge": (
+        [],
+        other(attacks=[SWORD, SWORD | {"damage": 100}]),
+        {},
+        {"taken": fmean(blow(5, 15 + each, 4.5, 3) + 100 * hits(5, 15 - each) for each in D4)},
+    ),
+    "opening": (
+        [ally(count=2)],
+        other(),
+        {},
+        {"dealt": LEAST + 2 * after(HIT, fmean(blow(5, 15 - each, 4.5, 3) for each in D4))},
+    ),
+    "purse_cutter": (
+        [],
+        other(),
+        {},
+        {"dealt": LEAST, "thefts": HIT * FAILS * float((ADVANTAGE > DISADVANTAGE).mean())},
+    ),
     "push": ([], other(attacks=SWORD, speed=5), {"distance": 5}, {"dealt": PLAIN, "taken": after(HIT * FAILS, 0)}),
-    "reckless_trip": ([ally()], other(attacks=SWORD), {"foe_targets": "first"}, {"dealt": after(FAILS, PLAIN, LEAST) + after(HIT * FAILS, WITH_ADVANTAGE), "taken": after(HIT * FAILS, WITH_ADVANTAGE)}),
+    "reckless_trip": (
+        [ally()],
+        other(attacks=SWORD),
+        {"foe_targets": "first"},
+        {
+            "dealt": after(FAILS, PLAIN, LEAST) + after(HIT * FAILS, WITH_ADVANTAGE),
+            "taken": after(HIT * FAILS, WITH_ADVANTAGE),
+        },
+    ),
     "rush": ([ally(count=2)], other(), {}, {"dealt": 2 * PLAIN + after(HIT * HIT * FAILS, WITH_ADVANTAGE)}),
     "rushed_parry": ([], other(attacks=SWORD), {}, {"dealt": PLAIN + (1 - HIT) * WITH_DISADVANTAGE}),
-    "shield_disable": ([ally(count=2)], other(shield=True), {}, {"dealt": LEAST + after(HIT * FAILS, blow(5, 13, 4.5, 3)) + PLAIN}),
-    "switch": ([other(name="Ally", hp=500, **LAST)], other(attacks={"kind": "spell", "damage": 10}), {"distance": 5, "foe_targets": "weakest"}, {"dealt": 0, "Ally.hp": 500 - after(HIT, 3, 10), "Hero.hp": 1000 - HIT * 10}),
-}  # fmt: skip
+    "shield_disable": (
+        [ally(count=2)],
+        other(shield=True),
+        {},
+        {"dealt": LEAST + after(HIT * FAILS, blow(5, 13, 4.5, 3)) + PLAIN},
+    ),
+    "switch": (
+        [other(name="Ally", hp=500, **LAST)],
+        other(attacks={"kind": "spell", "damage": 10}),
+        {"distance": 5, "foe_targets": "weakest"},
+        {"dealt": 0, "Ally.hp": 500 - after(HIT, 3, 10), "Hero.hp": 1000 - HIT * 10},
+    ),
+}
 
 
 @pytest.mark.parametrize("use", MANEUVERS)

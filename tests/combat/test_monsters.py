@@ -202,13 +202,30 @@ def test_a_bad_bestiary_gets_one_message(cli, folder, name, content, message):
     ("text", "keys"),
     [
         ("longsword +7 1d8+5", {"name": "longsword", "to_hit": 7, "damage": "1d8+5"}),
-        ("2x Claw: +4 to hit, 1d6 + 2 slashing damage", {"name": "claw", "count": 2, "to_hit": 4, "damage": "1d6 + 2", "type": "slashing"}),
-        ("longbow +1 +8 1d8+5 (150/600) x2", {"name": "longbow +1", "count": 2, "to_hit": 8, "damage": "1d8+5", "range": 150, "long_range": 600, "magical": True}),
+        (
+            "2x Claw: +4 to hit, 1d6 + 2 slashing damage",
+            {"name": "claw", "count": 2, "to_hit": 4, "damage": "1d6 + 2", "type": "slashing"},
+        ),
+        (
+            "longbow +1 +8 1d8+5 (150/600) x2",
+            {
+                "name": "longbow +1",
+                "count": 2,
+                "to_hit": 8,
+                "damage": "1d8+5",
+                "range": 150,
+                "long_range": 600,
+                "magical": True,
+            },
+        ),
         ("whip −1 1d4−1 reach 10", {"name": "whip", "to_hit": -1, "damage": "1d4-1", "reach": 10}),
-        ("+5 7 (1d8+3) slashing plus 1d6 fire", {"to_hit": 5, "damage": "1d8+3", "type": "slashing", "plus": ({"damage": "1d6", "type": "fire"},)}),
+        (
+            "+5 7 (1d8+3) slashing plus 1d6 fire",
+            {"to_hit": 5, "damage": "1d8+3", "type": "slashing", "plus": ({"damage": "1d6", "type": "fire"},)},
+        ),
         ("axe +5 (1d12+3)", {"name": "axe", "to_hit": 5, "damage": "1d12+3"}),
     ],
-)  # fmt: skip
+)
 def test_attacks_as_text(text, keys):
     assert Creature(attacks=text).attacks == (Attack(**keys),)
 

@@ -55,6 +55,7 @@ class Fights:
             exhaustion=self.terms.exhaustion,
             pool=None if self.terms.must_spend else self.terms.pool,
             scene=combat.Scene(running=True),
+            arrives_moving=True,
         )
         return [
             [

@@ -7,7 +7,7 @@ import numpy as np
 from simkit.arrays import Ints, Mask
 from simkit.models.combat import attack, ground, lasting, maneuvers, movement, outlook, segments, supplies, targets
 from simkit.models.combat.blow import Blow
-from simkit.models.combat.group import Group, unless
+from simkit.models.combat.group import Group, in_any, unless
 from simkit.models.combat.kit import ATTACKS, Kit
 from simkit.models.combat.lasting import has
 from simkit.rules.actions import MELEE_REACH, Action, Attack
@@ -24,7 +24,7 @@ def act(who: Group, kit: Kit) -> None:
         # One spell with a slot to a turn.
         if action.level and len(ready):
             ready = ready.where(~ready[turn.cast])
-        if not len(ready := willing(ready.during(label), kit, action)):
+        if not len(ready) or not len(ready := willing(ready.during(label), kit, action)):
             continue
         if action.cost != "free":
             ready[turn.has_action if action.cost == "action" else fight.has_bonus] = False
@@ -57,17 +57,20 @@ def willing(who: Group, kit: Kit, action: Action) -> Group:
 
 def _has_target(who: Group, kit: Kit, action: Action) -> Mask:
     """For any of its attacks, or for its own effect if it has one."""
-    found = who.everywhere(False)
+    found, has_ground = who.everywhere(False), who.fight.lineup.terms.has_ground
     for part in action.parts[:1] if action.parts[0] is action else action.parts:
         if part.directed_at == "self":
             return unless(who.everywhere(), has(who, f"is {part.condition.name}") if part.condition else False)
+        if targets.takes_anyone(who, part):
+            found |= ground.has_met_an_enemy(who, part.far) if has_ground else True
         if found.all():
             break
-        fit = targets.eligible(who, kit, part)
-        if who.fight.lineup.terms.has_ground:
-            stretch = movement.movement_left(who) + maneuvers.lunge_reach(who, kit, part, action)
-            fit &= ground.gaps(who, targets.side_of(who, part)) <= part.far + stretch
-        found |= fit.any(axis=0)
+        unsure = who.at(places := (~found).nonzero()[0])
+        fit = targets.eligible(unsure, kit, part)
+        if has_ground:
+            stretch = movement.movement_left(unsure) + maneuvers.lunge_reach(unsure, kit, part, action)
+            fit &= ground.gaps(unsure, targets.side_of(who, part)) <= part.far + stretch
+        found[places] = in_any(fit)
     return found
 
 
@@ -125,6 +128,8 @@ def _use(who: Group, kit: Kit, part: Attack, action: Action, scales: bool) -> No
         stretch = maneuvers.lunge_reach(who, kit, part, action)
         places = (lasting.is_able(who) & (ground.gap(who, target) <= part.far + stretch)).nonzero()[0]
         who, target = who.at(places), target.at(places)
+    if who.fight.last_target.size and part.directed_at == "enemy":
+        who[who.fight.last_target] = target.rows
     if who.fight.aloft.size and part.is_melee and part.directed_at == "enemy":
         who[who.fight.aloft] = False
     if part.targets == 1:

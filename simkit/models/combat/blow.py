@@ -73,7 +73,9 @@ class Blow:
             "critical": self.critical,
             "melee": self.attack.is_melee,
         }
-        return outlook.holds(condition, self.user, self.target, facts | more)
+        # The account of the turn is someone else's when this is a reaction.
+        reacting = {} if self.action else {"charging": False, "moved": 0}
+        return outlook.holds(condition, self.user, self.target, facts | reacting | more)
 
 
 _BY_TRIAL = (

@@ -29,21 +29,21 @@ def first_fitting(
     listed = [each for each in fight.lineup.maneuvers[blow.kit] if each.use in uses]
     if not listed:
         return
-    affords = means(blow.user, blow.target) > 0
-    own = blow.user[fight.momentum] > 0 if terms.initiative_merge and terms.pool else affords
-    places = unless(affords | own, blow.maneuvered).nonzero()[0]
+    affords = unless(means(blow.user, blow.target) > 0, blow.maneuvered)
+    # A vessel's momentum does not count for the initiative order.
+    merges = terms.pool and any(each.use in INITIATIVE_USES for each in listed)
+    own = unless(blow.user[fight.momentum] > 0, blow.maneuvered) if merges else affords
     for maneuver in listed:
-        # A vessel's momentum does not count for the initiative order.
-        paying = places[(own if maneuver.use in INITIATIVE_USES else affords).take(places)]
+        paying = (own if maneuver.use in INITIATIVE_USES else affords).nonzero()[0]
         if paying.size and fits:
-            paying = paying[fits(maneuver.use, blow.at(paying))]
+            paying = paying.compress(fits(maneuver.use, blow.at(paying)))
         if paying.size and maneuver.when:
             part = blow.at(paying)
             damage = damage_on_success(blow.attack) if isinstance(part.incoming, int) else part.incoming
-            paying = paying[part.meets(maneuver.when, damage=damage)]
+            paying = paying.compress(part.meets(maneuver.when, damage=damage))
         if paying.size:
             yield maneuver, paying
-            places = np.setdiff1d(places, paying, assume_unique=True) if maneuver is not listed[-1] else places
+            affords[paying] = own[paying] = False
 
 
 def pay(who: Group, other: Group, maneuver: Maneuver, most: Ints | int = 1) -> Ints:

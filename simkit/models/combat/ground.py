@@ -29,6 +29,7 @@ def line_up(fight: Fight) -> None:
             kit = lineup.kit_by_row[row]
             behind = BACK_RANK_FEET * (has_front and kit.rank == "back")
             fight.position[row] = front + backward * behind if terms.in_feet else terms.category * side
+            fight.last_target[row] = lineup.sides[1 - side].start
             if fight.aloft.size:
                 fight.aloft[row] = stays_aloft(kit)
 
@@ -60,6 +61,12 @@ def enemy_distance(who: Group) -> Ints:
     if not who.fight.lineup.terms.has_ground:
         return np.zeros(len(who), who.fight.lineup.number)
     return least(gaps(who, 1 - who.side), who.across(who.fight.hp, 1 - who.side) > 0)
+
+
+def has_met_an_enemy(who: Group, within: int) -> Mask:
+    """Whether the last enemy that it struck still stands this near. If so, there is no need to look at the others."""
+    last = who.others(1 - who.side, who[who.fight.last_target])
+    return (last[who.fight.hp] > 0) & (gap(who, last) <= within)
 
 
 def threats(who: Group, side: int) -> Mask:

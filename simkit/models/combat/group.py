@@ -104,8 +104,12 @@ class Group:
     def by_kit(self) -> Iterator[tuple["Kit", Ints]]:
         """Each kit among them, and the places of those who have it."""
         lineup = self.fight.lineup
+        kits = list(lineup.kits_of(self.side))
+        if len(kits) == 1:
+            yield from [(kits[0], np.arange(self.size))] if self.size else []
+            return
         numbers = self.own(lineup.kit_numbers)
-        for kit in lineup.kits_of(self.side):
+        for kit in kits:
             if (places := (numbers == kit.number).nonzero()[0]).size:
                 yield kit, places
 

@@ -65,7 +65,7 @@ def hurt(who: Group, amount: Ints, critical: Mask | bool = False, radiant: Mask 
     who.log("{who} takes {dealt} and has {left}.", dealt=dealt, left=left)
     if (places := ((left == 0) & (amount > 0)).nonzero()[0]).size:
         _at_zero(who, places, before, amount, critical, radiant)
-    if fight.lineup.holds or fight.lineup.terms.segments:
+    if fight.lineup.holds or fight.lineup.casts_slowly:
         _shaken(who, dealt)
 
 
@@ -118,7 +118,7 @@ def _shaken(who: Group, amount: Ints) -> None:
     fight = who.fight
     if fight.lineup.bits("damage_ends"):
         lasting.end_all(who.where(amount > 0), "damage_ends")
-    casting = who[fight.casting.spell] > 0 if fight.lineup.terms.segments else False
+    casting = who[fight.casting.spell] > 0 if fight.lineup.casts_slowly else False
     if isinstance(concentrating := any_of(lasting.is_concentrating(who), casting), bool):
         return
     if (places := (concentrating & (amount > 0)).nonzero()[0]).size:
@@ -141,12 +141,14 @@ def drop(who: Group, told: str | None = None) -> None:
     who[standing] = left = who[standing] - 1
     if who.side == PARTY:
         who[fight.fell] = True
-    if fight.lineup.holds or fight.lineup.terms.segments:
+    if fight.lineup.holds or fight.lineup.casts_slowly:
         lasting.let_go(who)
     if fight.lineup.holds:
         lasting.end_all(who, "concentration")
         who[fight.status] = 0
     lasting.halt(who)
+    if fight.has_reaction.size:
+        who[fight.has_reaction] = False
     who.where(left == 0)[fight.live] = False
 
 

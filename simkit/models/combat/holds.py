@@ -44,6 +44,7 @@ class Hold:
             "halts": status.immobile or status.name == "prone",
             "tied": self.concentration or status.held,
             f"ends {status.ends}": status.rounds,
+            "checked at the end": status.save_ends or (status.rounds and status.ends != "source_start"),
             "timed by source": status.rounds and status.ends != "target_end",
         }
         return status.qualities | {quality for quality, has in also.items() if has}

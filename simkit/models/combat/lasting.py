@@ -38,7 +38,8 @@ def able(who: Group) -> Group:
 
 
 def can_react(who: Group) -> Mask:
-    return is_able(who) & who[who.fight.has_reaction]
+    """One who drops loses its reaction."""
+    return unless(who[who.fight.has_reaction] & who[who.fight.live], has(who, "incapacitated"))
 
 
 def is_concentrating(who: Group) -> Mask | bool:
@@ -135,7 +136,7 @@ def release(source: Group, quality: str) -> None:
 def let_go(who: Group) -> None:
     """One who drops or is incapacitated loses its concentration, its grapples and any spell that it was casting."""
     release(who, "tied")
-    if who.fight.lineup.terms.segments:
+    if who.fight.lineup.casts_slowly:
         interrupt(who.where(who[who.fight.casting.spell] > 0))
 
 

@@ -18,7 +18,7 @@ from simkit.models.combat.terms import Terms
 from simkit.rules.actions import HIGHEST_SLOT, Action, Effect
 from simkit.rules.creature import Creature
 from simkit.rules.damage import defenses_against
-from simkit.rules.maneuvers import Maneuver
+from simkit.rules.maneuvers import INITIATIVE_USES, Maneuver
 from simkit.rules.roster import Roster
 from simkit.rules.sparse import SIZES
 
@@ -156,7 +156,9 @@ class Lineup:
     @cached_property
     def holds(self) -> dict[Hold, int]:
         """Every lasting effect that can come about here, with its bit."""
-        holds = dict.fromkeys(hold for kit in self.kits for hold in holds_of(kit, self.maneuvers[kit]))
+        holds = dict.fromkeys(
+            hold for kit in self.kits for hold in holds_of(kit, self.maneuvers[kit] * self.terms.has_maneuvers)
+        )
         if len(holds) > MOST_HOLDS:
             raise InputError(f"a fight may have at most {MOST_HOLDS} different lasting effects, not {len(holds)}")
         return {hold: 1 << place for place, hold in enumerate(holds)}
@@ -187,6 +189,20 @@ class Lineup:
     @property
     def is_crowded(self) -> bool:
         return max(len(self.party), len(self.foes)) >= CROWD
+
+    @cached_property
+    def casts_slowly(self) -> bool:
+        return bool(self.terms.segments) and any(each.level for kit in self.kits for each in kit.actions)
+
+    @cached_property
+    def reorders(self) -> bool:
+        """Whether the initiative order can change."""
+        segments = self.terms.segments
+        gets_ahead = segments and (segments.get_ahead == "everyone" or any(kit.casts for kit in self.kits))
+        spends = self.terms.has_maneuvers and any(
+            each.use in INITIATIVE_USES for listed in self.maneuvers.values() for each in listed
+        )
+        return bool(gets_ahead or spends or (self.terms.range_categories and self.terms.has_ground))
 
     @cached_property
     def tires(self) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simkit.arrays import Ints, Mask, between, ones
+from simkit.arrays import Ints, Mask, at_most, between, ones
 from simkit.models.combat import choosing, effects, ground, harm, initiative, lasting, outlook, targets
 from simkit.models.combat.blow import Blow
 from simkit.models.combat.group import Group, unless
@@ -60,8 +60,11 @@ def lunge_reach(who: Group, kit: Kit, attack: Attack, action: Action) -> Ints | 
     entry = _entry(who, kit, "lunge")
     if not (entry and who.fight.lineup.terms.in_feet and attack.is_melee and _is_own_attack(attack, action)):
         return 0
-    points = np.minimum(choosing.means(who, None), entry.points).astype(who.fight.lineup.number)
-    return _FEET_A_POINT * points * outlook.holds(entry.when, who)
+    points = at_most(choosing.means(who, None), entry.points).astype(who.fight.lineup.number)
+    places = ((points > 0) & ~ground.has_met_an_enemy(who, attack.reach)).nonzero()[0]
+    feet = np.zeros_like(points)
+    feet[places] = _FEET_A_POINT * points.take(places) * outlook.holds(entry.when, who.at(places))
+    return feet
 
 
 def lunge(blow: Blow) -> None:
@@ -145,6 +148,7 @@ def _fits(use: str, blow: Blow) -> Mask:
     if use in ("extra_damage", "outmaneuver"):
         return user[user.fight.initiative] > target[user.fight.initiative]
     fits = target.own(lineup.table(("open to", use), lambda kit: is_open_to(kit, use)))
+    fits &= target[user.fight.hp] > 0
     # Only an opening is worth renewing.
     hold = left_by(use)
     return unless(fits, has(target, f"is {hold.status.name}")) if hold and use != "opening" else fits
@@ -152,16 +156,19 @@ def _fits(use: str, blow: Blow) -> Mask:
 
 def land(blow: Blow) -> None:
     """A hit, with the maneuver that goes before or after its damage."""
-    may_maneuver, chosen = _is_own_attack(blow.attack, blow.action), []
-    for entry, places in list(choosing.first_fitting(blow, _ON_A_HIT, _fits)) if may_maneuver else ():
+    fight, chosen = blow.user.fight, []
+    uses = [each.use for each in fight.lineup.maneuvers[blow.kit]] * _is_own_attack(blow.attack, blow.action)
+    # One that goes after the damage is weighed now only to see whether it is preferred to one that goes before.
+    early = [place + 1 for place, use in enumerate(uses) if use in _ON_A_HIT and use not in AFTER_DAMAGE]
+    weighed = [use for use in uses[: max(early, default=0)] if use in _ON_A_HIT]
+    for entry, places in list(choosing.first_fitting(blow, weighed, _fits)):
         if entry.use not in AFTER_DAMAGE:
             chosen.append((entry, places, _before_damage(blow, entry, places)))
     effects.land(blow)
     _topple(blow)
     for entry, places, points in chosen:
         _after_damage(blow.at(places), entry.use, points)
-    blow = blow.where((blow.target[blow.user.fight.hp] > 0) & lasting.is_able(blow.user))
-    for entry, places in choosing.first_fitting(blow, AFTER_DAMAGE, _fits) if may_maneuver else ():
+    for entry, places in choosing.first_fitting(blow, [use for use in uses if use in AFTER_DAMAGE], _fits):
         part = blow.at(places)
         _after_damage(part, entry.use, choosing.pay(part.user, part.target, entry, 3))
 

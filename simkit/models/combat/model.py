@@ -151,7 +151,7 @@ class Combat(Model):
         """A turn costs as many calls however few the trials, so a large battle keeps to fairly large blocks."""
         lineups = [each.lineup for each in self.skirmishes]
         return max(
-            min(len(each), 8 + len(each) // 10) * (1 + (len(each.holds) + len(each.pools)) // 6) for each in lineups
+            min(len(each), 8 + len(each) // 10) * (1 + (len(each.holds) + len(each.pools)) // 12) for each in lineups
         )
 
     @property

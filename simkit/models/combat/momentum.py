@@ -8,6 +8,7 @@ from simkit.models.combat.group import Group, unless
 from simkit.models.combat.kit import Kit
 from simkit.models.combat.luck import Luck
 from simkit.models.combat.state import Fight, count
+from simkit.rules.actions import MELEE_REACH
 
 
 def gain(who: Group, source: str) -> None:
@@ -72,14 +73,16 @@ def end_turn(who: Group, kit: Kit) -> None:
         return
     retained_before = who[fight.retained]
     who[fight.retained] = False
-    places = ((who[fight.momentum] > 0) & (who[fight.this_turn.moved] < ground.RUN_UP)).nonzero()[0]
+    places = ((who[fight.momentum] > 0) & (who[fight.this_turn.moved] < ground.RUN_UP) & who[fight.live]).nonzero()[0]
     if not places.size:
         return
     slow, again = who.at(places), retained_before.take(places)
     can_act = lasting.is_able(slow)
     # With nobody in its way, it simply keeps moving where it is.
-    has_room = slow[fight.this_turn.moved] + slow[fight.this_turn.movement] >= ground.RUN_UP
-    circles = can_act & has_room & ~ground.is_engaged(slow)
+    circles = can_act & (slow[fight.this_turn.moved] + slow[fight.this_turn.movement] >= ground.RUN_UP)
+    if terms.in_feet:
+        circles &= ~ground.has_met_an_enemy(slow, MELEE_REACH)
+        circles[circles] = ~ground.is_engaged(slow.where(circles))
     slow.where(circles).log("{who} keeps moving, and so keeps its momentum.")
     has_bonus = slow[fight.has_bonus]
     if kit.creature.retain_when is None:

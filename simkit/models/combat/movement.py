@@ -45,7 +45,7 @@ def provoke(who: Group, destination: Ints | None = None) -> None:
     lineup = fight.lineup
     reach = lineup.table("threat", lambda kit: kit.melee_attack.reach if kit.melee_attack else -1)
     reach = reach[lineup.sides[side], None]
-    left = both(who.across(fight.has_reaction, side) & (who.across(fight.hp, side) > 0), reach >= 0)
+    left = both(who.across(fight.has_reaction, side), reach >= 0)
     if lineup.terms.has_ground and destination is None:
         left &= ground.gaps(who, side) <= reach
     elif destination is not None:
@@ -77,7 +77,9 @@ def move_action(who: Group, kit: Kit, how: str) -> None:
 
 def advance(who: Group, kit: Kit) -> None:
     """With its turn's business done, it closes to where it likes to fight."""
-    who = who.where(who[who.fight.this_turn.movement] > 0)
+    who = who.where((who[who.fight.this_turn.movement] > 0) & ~ground.has_met_an_enemy(who, kit.reach))
+    if not len(who := lasting.able(who)):
+        return
     places, enemy = targets.nearest_enemy(who)
     approach(who.at(places).during("advance"), kit, enemy, kit.reach)
 

@@ -61,6 +61,7 @@ ABOUT_A_CREATURE: dict[str, Callable[[Group], Reading]] = {
     "max_hp": lambda who: who[who.fight.max_hp],
     "ac": lambda who: who.own(who.fight.lineup.ac),
     "size": lambda who: who.own(who.fight.lineup.table("size", lambda kit: SIZES.index(kit.creature.size))),
+    "level": lambda who: who.own(who.fight.lineup.table("level", lambda kit: kit.creature.level)),
     "reach": _of_kit("reach"),
     "damage_a_turn": _of_kit("damage_a_turn"),
     "exhaustion": _optional("exhaustion"),

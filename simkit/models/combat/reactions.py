@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from simkit.arrays import Ints, Mask, at_least, ones
+from simkit.arrays import Ints, Mask, at_least, both, ones
 from simkit.models.combat import choosing, ground, lasting, momentum, outlook, supplies, targets
 from simkit.models.combat.blow import Blow
 from simkit.models.combat.group import Group, unless
@@ -58,8 +58,7 @@ def _reacting(
     fight, knows = who.fight, who.fight.lineup.knows(who.side, use)
     if knows is None or not len(who):
         return
-    ready = (choosing.means(who, blow.user) > 0).nonzero()[0]
-    ready = ready[lasting.can_react(who.at(ready))]
+    ready = ((choosing.means(who, blow.user) > 0) & lasting.can_react(who)).nonzero()[0]
     for kit, own in who.at(ready).by_kit():
         places = ready.take(own)
         coming = incoming if isinstance(incoming, int) else incoming.take(places)
@@ -104,45 +103,33 @@ def momentum_dodge(blow: Blow) -> Ints | int:
 
 
 def intercept(blow: Blow, damage: dict[Kind, Ints]) -> None:
-    """Lowers the damage, in place. The target has the first chance, and then the first ally in reach who could."""
+    """Lowers the damage, in place. The chance is the target's if it has the means, else the first ally's in reach."""
     fight, target = blow.user.fight, blow.target
     knows = fight.lineup.knows(target.side, "interception")
     if knows is None or target.side == blow.user.side:
         return
-    total = np.add.reduce(list(damage.values()), dtype=fight.lineup.number)
-    places = (total > 0).nonzero()[0]
-    places = np.setdiff1d(places, _intercept(target.at(places), blow, places, damage, total), assume_unique=True)
-    hit, rows = target.at(places), fight.lineup.sides[target.side]
-    if rows.stop - rows.start == 1:
-        return
-    ready = hit.across(fight.has_reaction, hit.side) & (hit.across(fight.hp, hit.side) > 0) & knows[rows, None]
+    first, *rest = damage.values()
+    total = sum(rest, first.copy())
+    rows = fight.lineup.sides[target.side]
+    ready = both(target.across(fight.has_reaction, target.side), knows[rows, None]) & (total > 0)
     if fight.lineup.terms.free_maneuvers:
-        ready &= hit.across(fight.has_bonus, hit.side)
+        ready &= target.across(fight.has_bonus, target.side)
     else:
-        ready &= (
-            hit.across(fight.momentum, hit.side) + (hit.across(fight.borrowed, hit.side) if fight.borrowed.size else 0)
-            > 0
-        )
-    ready[hit.rows - rows.start, np.arange(len(hit))] = False
-    if fight.lineup.terms.has_ground and ready.any():
-        ready &= ground.gaps(hit, hit.side) <= MELEE_REACH
-    found, ally = targets.pick_by(hit, hit.side, "first", ready)
-    _intercept(ally, blow, places.take(found), damage, total)
-
-
-def _intercept(who: Group, blow: Blow, places: Ints, damage: dict[Kind, Ints], total: Ints) -> Ints:
-    done = [places[:0]]
+        points = target.across(fight.momentum, target.side)
+        ready &= (points + target.across(fight.borrowed, target.side) if fight.borrowed.size else points) > 0
+    if fight.lineup.terms.has_ground and len(ready) > 1:
+        ready &= ground.gaps(target, target.side) <= MELEE_REACH
+    is_itself = np.arange(rows.start, rows.stop, dtype=np.uint8)[:, None] == target.rows
+    places, who = targets.pick_by(target, target.side, "strongest", ready, ones(is_itself))
     for answer, chosen in _reacting(who, blow.at(places), "interception", incoming=total.take(places)):
-        done.append(chosen := places.take(chosen))
-        rolled = answer.user.luck.die("d4", 4, dtype=who.fight.lineup.number)
-        answer.user[who.fight.exposed] += rolled
+        chosen, rolled = places.take(chosen), answer.user.luck.die("d4", 4, dtype=fight.lineup.number)
+        answer.user[fight.exposed] += rolled
         stopped = at_least(rolled + answer.kit.agility, 0)
         answer.user.log("{who} stops up to {stopped} damage.", stopped=stopped)
         for amount in damage.values():
             taken_off = np.minimum(stopped, amount.take(chosen))
             amount[chosen] -= taken_off
             stopped -= taken_off
-    return np.concatenate(done)
 
 
 def rushed_parries(missed: Blow) -> Iterator[Blow]:

@@ -16,8 +16,10 @@ from simkit.rules.sparse import SIZES
 # What advantage adds to the damage that attacks do, and disadvantage takes off; and the same for 1d4 of AC.
 _EDGE, _D4_OF_AC = 0.4, 0.2
 _MEAN_D4 = 2.5
-# A maneuver worth less than this share of the best one waits for a spare point.
-_NEARLY_AS_GOOD = 0.6
+# A maneuver worth less than these shares of the best one waits for a spare point, or is left off the list.
+_NEARLY_AS_GOOD, _HARDLY_WORTH_IT = 0.6, 0.3
+# These meet a need that seldom comes, and are then used whatever else the point might buy.
+_FOR_A_NEED = ("lunge", "switch")
 # No more than this many of a side are expected to attack one target.
 _CROWD = 4
 _LASTS = "target_hp > damage_a_turn"
@@ -52,7 +54,7 @@ def is_open_to(kit: Kit, use: str) -> bool:
 
 def maneuvers_of(kit: Kit, everyone: Sequence[Kit]) -> tuple[Maneuver, ...]:
     terms = kit.terms
-    if not terms.has_maneuvers:
+    if not (terms.pool or terms.free_maneuvers):
         return ()
     listed = _automatic(kit, everyone) if kit.creature.maneuvers is None else kit.creature.maneuvers
     return tuple(each for each in listed if each.use not in INITIATIVE_USES or (terms.initiative_merge and terms.pool))
@@ -65,9 +67,10 @@ def on_trial(use: str) -> dict[str, str]:
 
 def _automatic(kit: Kit, everyone: Sequence[Kit]) -> list[Maneuver]:
     worths = _worths(kit, everyone)
-    best, listed = max(worths.values()), []
-    for use in sorted((use for use in worths if worths[use] > 0), key=lambda use: -worths[use]):
-        waits = worths[use] < _NEARLY_AS_GOOD * best and use not in ("lunge", "switch")
+    best, listed = max(0, *worths.values()), []
+    useful = [use for use, worth in worths.items() if worth > _HARDLY_WORTH_IT * best * (use not in _FOR_A_NEED)]
+    for use in sorted(useful, key=lambda use: -worths[use]):
+        waits = worths[use] < _NEARLY_AS_GOOD * best and use not in _FOR_A_NEED
         conditions = [*["spare"] * waits, *([f"({_WHEN[use]})"] if use in _WHEN else [])]
         listed.append(Maneuver.of(use=use, when=" and ".join(conditions) or None))
     return listed
@@ -83,7 +86,7 @@ def _worths(kit: Kit, everyone: Sequence[Kit]) -> dict[str, float]:
     worths = {
         "interception": min(_MEAN_D4 + kit.agility, threat / USUAL_CHANCE) - _D4_OF_AC * exposure,
         "momentum_dodge": _D4_OF_AC * (threat - exposure) / 2,
-        "forge_ahead": 0.1 * kit.terms.initiative_merge,
+        "forge_ahead": bool(kit.terms.segments and kit.casts and kit.terms.initiative_merge) * kit.damage_a_turn / 10,
     }
     weapon = kit.melee_attack if kit.rank == "front" else None
     if weapon is None and kit.terms.ranged_maneuvers:

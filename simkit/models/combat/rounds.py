@@ -1,5 +1,7 @@
 """A round, turn by turn."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from simkit.arrays import Ints, Mask, at_least
@@ -28,20 +30,20 @@ def play_round(fight: Fight, now: Step) -> None:
     fight.now = now
     fight.round += 1
     fight.rounds += fight.live
-    if fight.round == 2 and terms.surprised is not None:
-        fight.has_reaction[lineup.sides[terms.surprised]] = True
-    if terms.reorders and fight.round > 1:
+    if fight.round == 2 and terms.surprised is not None and lineup.reacts:
+        fight.has_reaction[lineup.sides[terms.surprised]] = fight.hp[lineup.sides[terms.surprised]] > 0
+    if lineup.reorders and fight.round > 1:
         initiative.put_in_order(fight, fight.initiative)
     momentum.lend_to_riders(fight)
     for turn, rows in enumerate(fight.order):
         fight.turn = turn
-        if terms.segments:
+        if lineup.casts_slowly:
             _land_spells(fight, rows)
         _play_turn(fight, rows, fight.due[turn])
     fight.turn += 1
-    if terms.segments:
+    if lineup.casts_slowly:
         _land_spells(fight, None)
-    if terms.reorders:
+    if lineup.reorders:
         fight.initiative[:] = fight.next_initiative + segments.head_starts(fight)
     momentum.move_vessels(fight)
 
@@ -54,12 +56,7 @@ def _play_turn(fight: Fight, rows: Ints, due: Ints) -> None:
         trials = (marked & fight.live).nonzero()[0]
         return Group(fight, side, trials, rows.take(trials), "")
 
-    sides = (
-        [those(side, rows >= len(lineup.party) if side else rows < len(lineup.party)) for side in (PARTY, FOES)]
-        if lineup.holds
-        else []
-    )
-    for everyone in filter(None, sides):
+    for everyone in _with_conditions(fight, rows):
         upkeep.count_down(everyone)
         upkeep.suffer(everyone)
     if len(dying := those(PARTY, due == DYING)):
@@ -68,11 +65,22 @@ def _play_turn(fight: Fight, rows: Ints, due: Ints) -> None:
     for who, kit in acted:
         if len(who):
             _take_turn(who, kit)
-    for everyone in filter(None, sides):
-        upkeep.shake_off(everyone.where(everyone[fight.live]))
+    for everyone in _with_conditions(fight, rows) if lineup.bits("checked at the end") else ():
+        upkeep.shake_off(everyone)
     if LEGENDARY_ACTIONS in fight.pools:
         trials = np.sort(np.concatenate([who.trials for who, _ in acted]))
         _act_legendarily(Group(fight, PARTY, trials, rows.take(trials), ""))
+
+
+def _with_conditions(fight: Fight, rows: Ints) -> Iterator[Group]:
+    """Those of each side who bear a condition or have caused one, standing or not."""
+    if fight.lineup.holds:
+        anyone = Group(fight, PARTY, trials := fight.live.nonzero()[0], rows.take(trials), "")
+        anyone = anyone.where((anyone[fight.status] | anyone[fight.inflicted]) != 0)
+        is_foe = anyone.rows >= len(fight.lineup.party)
+        for side, own in ((PARTY, anyone.where(~is_foe)), (FOES, anyone.where(is_foe))):
+            if len(own):
+                yield Group(fight, side, own.trials, own.rows, "")
 
 
 def _take_turn(who: Group, kit: Kit) -> None:
@@ -81,9 +89,9 @@ def _take_turn(who: Group, kit: Kit) -> None:
     if fight.is_surprised(kit.side):
         who.log("{who} is surprised.")
     else:
-        _spend_turn(lasting.able(who) if lineup.holds else who, kit)
-    if lineup.terms.pool:
-        momentum.end_turn(lasting.up(who), kit)
+        _spend_turn(lasting.able(who) if lineup.bits("incapacitated") else who, kit)
+    if lineup.terms.pool and lineup.terms.has_maneuvers:
+        momentum.end_turn(who, kit)
 
 
 def _refresh(who: Group, kit: Kit) -> None:
@@ -95,10 +103,13 @@ def _refresh(who: Group, kit: Kit) -> None:
     if fight.lineup.is_plain(kit):
         return
     supplies.recharge(who, kit)
-    who[fight.has_bonus] = who[turn.has_action] = ready
-    who[turn.attacked] = who[turn.cast] = who[turn.cancelled] = False
-    who[turn.moved] = who[turn.riders_used] = 0
-    who[turn.movement] = ground.speed_now(who, kit) * (ready and fight.lineup.terms.in_feet)
+    who[fight.has_bonus] = ready
+    # The trials in which another kind has this turn are played before or after, so theirs can be wiped too.
+    turn.has_action.fill(ready)
+    for blank in (turn.attacked, turn.cast, turn.cancelled, turn.moved, turn.movement, turn.riders_used):
+        blank.fill(0)
+    if ready and fight.lineup.terms.in_feet:
+        who[turn.movement] = ground.speed_now(who, kit)
     if fight.exposed.size:
         who[fight.exposed] = 0
     if fight.lineup.terms.pool:
@@ -107,27 +118,27 @@ def _refresh(who: Group, kit: Kit) -> None:
 
 def _spend_turn(who: Group, kit: Kit) -> None:
     lineup = who.fight.lineup
-    if lineup.terms.segments:
+    if lineup.casts_slowly:
         who = segments.unless_turn_lost(who)
     if lineup.has_morale:
         who = upkeep.hold_or_flee(who, kit)
-    if lineup.holds:
-        _get_up(who, kit)
-        _fetch_weapon(who, kit)
-        upkeep.break_free(who, only_if_hurting=True)
+    if lineup.holds and len(troubled := who.where(who[who.fight.status] != 0)):
+        _get_up(troubled, kit)
+        _fetch_weapon(troubled, kit)
+        upkeep.break_free(troubled, only_if_hurting=True)
     if lineup.is_plain(kit):
         for action in kit.actions:
             acting.carry_out(who, kit, action)
         return
-    if lineup.terms.segments:
+    if lineup.casts_slowly:
         segments.burn_body_fuel(who, kit)
     acting.act(who, kit)
     if lineup.holds:
         upkeep.break_free(who, only_if_hurting=False)
     if lineup.terms.in_feet:
-        movement.advance(lasting.able(who), kit)
-    if lineup.terms.reorders:
-        segments.hurry(lasting.able(who), kit)
+        movement.advance(who, kit)
+    if lineup.reorders:
+        segments.hurry(who, kit)
 
 
 def _get_up(who: Group, kit: Kit) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from simkit.arrays import Ints, Mask, at_least, ones
-from simkit.models.combat import choosing, outlook, supplies
+from simkit.models.combat import choosing, lasting, outlook, supplies
 from simkit.models.combat.classes.features import BODY_FUEL, CONTROL_POINTS, SPONTANEITY_POINTS
 from simkit.models.combat.group import Group
 from simkit.models.combat.kit import Kit, slot_pool
@@ -108,13 +108,13 @@ def burn_body_fuel(who: Group, kit: Kit) -> None:
 def hurry(who: Group, kit: Kit) -> None:
     """Forge Ahead and Get Ahead, which share one bonus action."""
     fight, terms = who.fight, who.fight.lineup.terms
-    forge = [each for each in fight.lineup.maneuvers[kit] if each.use == "forge_ahead"]
+    forge = [each for each in fight.lineup.maneuvers[kit] if each.use == "forge_ahead" and terms.has_maneuvers]
     may_get_ahead = terms.segments and (
         terms.segments.get_ahead == "everyone" or (terms.segments.get_ahead == "casters" and kit.casts)
     )
     if not (forge or may_get_ahead):
         return
-    who = who.where(who[fight.has_bonus])
+    who = who.where(who[fight.has_bonus] & lasting.is_able(who))
     for entry in forge[:1]:
         forging = who.where(who[fight.momentum] > 0)
         if len(forging := forging.where(outlook.holds(entry.when, forging))):

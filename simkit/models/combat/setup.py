@@ -49,7 +49,8 @@ def begin(
         fight.reserves = arrival.reserves
     for side, rows in enumerate(lineup.sides):
         fight.standing[side] = count(fight.hp[rows] > 0)
-        fight.has_reaction[rows] = fight.has_bonus[rows] = lineup.terms.surprised != side
+        for ready in filter(len, (fight.has_reaction, fight.has_bonus)):
+            ready[rows] = (fight.hp[rows] > 0) & (lineup.terms.surprised != side)
     fight.live &= fight.standing.min(axis=0) > 0
     if lineup.terms.has_ground:
         ground.line_up(fight)
@@ -88,7 +89,16 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         return np.zeros(now.size, dtype)
 
     bits, counts = int_type(sum(lineup.holds.values())), initiative.count_type(lineup)
-    account: list[type] = [bool, bool, bool, bool, number, number, np.int8, np.int64]
+    account: list[type] = [
+        bool,
+        bool,
+        bool,
+        bool,
+        number,
+        number,
+        np.int8,
+        int_type(2 ** max(len(kit.riders) for kit in lineup.kits)),
+    ]
     plain = all(map(lineup.is_plain, lineup.kits))
     return Fight(
         lineup=lineup,
@@ -122,6 +132,7 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         has_reaction=cells(bool, lineup.reacts),
         has_bonus=cells(bool, not plain),
         position=cells(number, terms.has_ground),
+        last_target=cells(np.uint8, terms.has_ground),
         aloft=cells(bool, terms.in_feet and any(map(ground.stays_aloft, lineup.kits))),
         regenerates=~cells(bool, any(each.regeneration for each in lineup.creatures)),
         morale_tested=cells(bool, lineup.has_morale),

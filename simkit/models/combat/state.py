@@ -92,6 +92,8 @@ class Fight:
     has_reaction: Mask
     has_bonus: Mask
     position: Ints
+    # The row of the enemy that it last attacked, or at first of any enemy.
+    last_target: Ints
     aloft: Mask
     regenerates: Mask
     morale_tested: Mask

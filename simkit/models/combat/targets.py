@@ -21,7 +21,7 @@ def side_of(who: Group, attack: Attack) -> int:
 def choose_target(who: Group, kit: Kit, attack: Attack, movement: Ints | int) -> tuple[Ints, Group]:
     """The places of those who have a target within this much movement, and their choices."""
     side, lineup = side_of(who, attack), who.fight.lineup
-    if len(lineup.rows_of(side)) >= CROWD and _takes_anyone(who, attack):
+    if len(lineup.rows_of(side)) >= CROWD and takes_anyone(who, attack):
         return _in_a_crowd(who, kit, attack, movement)
     return _by_looking(who, kit, attack, movement)
 
@@ -31,7 +31,7 @@ def _by_looking(who: Group, kit: Kit, attack: Attack, movement: Ints | int) -> t
     return pick(who, attack, within_reach(who, kit, attack, eligible(who, kit, attack, hp), movement), hp)
 
 
-def _takes_anyone(who: Group, attack: Attack) -> bool:
+def takes_anyone(who: Group, attack: Attack) -> bool:
     fight, side = who.fight, 1 - who.side
     is_choosy = attack.needs or (attack.condition and not attack.damage) or fight.lineup.bits("out_of_reach")
     nobody_is_spared = fight.lineup.spared(side, attack) is None and _unharmed(who, side, attack) is None

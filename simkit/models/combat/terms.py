@@ -79,6 +79,8 @@ class Terms:
     initiative_merge: bool = False
     segments: Segments | None = None
     range_categories: bool = False
+    # The party may come to the fight with momentum.
+    arrives_moving: bool = False
 
     @property
     def category(self) -> int:
@@ -95,7 +97,9 @@ class Terms:
 
     @property
     def has_maneuvers(self) -> bool:
-        return bool(self.pool or self.free_maneuvers)
+        """Whether anyone can ever have the means for one."""
+        has_source = self.has_ground or self.vessels or self.arrives_moving or (self.scene and self.scene.boost)
+        return bool(self.free_maneuvers or (self.pool and has_source))
 
     @property
     def reorders(self) -> bool:
