@@ -1,17 +1,23 @@
 """`simkit.encounter`."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 from simkit.api.result import Work, crew_for, unless_interrupted
 from simkit.api.run import RunResult
+from simkit.engine.estimates import estimate
 from simkit.present import encounter as view
 from simkit.present.document import Document
+from simkit.present.wording import title_of
 from simkit.rules.creature import Creature
 from simkit.scenario.loading import load
 from simkit.studies import run as study
 from simkit.studies.trials import Sample
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # Words such as "ogre, 4x goblin", a file, or a list of creatures.
 Side: TypeAlias = str | Path | Sequence[Creature | Mapping[str, Any]]
@@ -25,6 +31,14 @@ class EncounterResult(RunResult):
 
     def document(self) -> Document:
         return view.document(self.run)
+
+    def figure(self) -> "Figure":
+        from simkit.present.plots import outcomes, style
+
+        chances = {what: estimate(tally) for what, tally in view.chances(self.run).items()}
+        panels: list[style.Panel] = [partial(outcomes.estimate_bars, found=chances, title="What happens", yes_no=True)]
+        panels += [partial(outcomes.outcome, run=self.run, name=name) for name in ("hp_lost", "rounds")]
+        return style.figure_of(title_of(self.scenario), panels)
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"chances": view.plain_chances(self.run)}

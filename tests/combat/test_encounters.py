@@ -23,6 +23,7 @@ def test_the_worked_example_of_the_basic_rules():
         "thresholds": {"easy": 275, "medium": 550, "hard": 825, "deadly": 1400},
     }
     assert found["2024"]["difficulty"] == "low"
+    assert len(simkit.encounter("fighter 1", "wolf", 10, 1).figure().axes) == 3
 
 
 @pytest.mark.parametrize(

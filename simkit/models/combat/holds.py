@@ -30,7 +30,7 @@ class Hold:
     @cached_property
     def label(self) -> str:
         """Names its rolls, whatever other effects a variant of the scenario adds."""
-        return f"{self.status.model_dump_json()} {self.save} {self.concentration} {self.magical}"
+        return f"{dict(self.status)} {self.save} {self.concentration} {self.magical}"
 
     @cached_property
     def qualities(self) -> frozenset[str]:

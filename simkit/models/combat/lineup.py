@@ -141,6 +141,11 @@ class Lineup:
         return np.array([known.index(word(each.aboard)) if known and each.aboard else -1 for each in self.creatures])
 
     @cached_property
+    def rides_with_an_enemy(self) -> Array:
+        party, foes = (self.vessel[side] for side in self.sides)
+        return np.concatenate([np.isin(party, foes), np.isin(foes, party)])
+
+    @cached_property
     def maneuvers(self) -> dict[Kit, tuple[Maneuver, ...]]:
         return {kit: repertoire.maneuvers_of(kit, self.kit_by_row) for kit in self.kits}
 

@@ -11,7 +11,7 @@ from simkit.engine.step import Step
 from simkit.errors import InputError, located
 from simkit.keys import AnyCase, OneOrMany, StepLimit, Whole
 from simkit.models.base import STUDY_KEYS, Model, Sheets
-from simkit.models.combat import rounds, setup
+from simkit.models.combat import notes, rounds, setup
 from simkit.models.combat.day import Day, DayState, Spending, Stage
 from simkit.models.combat.group import FOES, PARTY
 from simkit.models.combat.lineup import Lineup
@@ -23,7 +23,6 @@ from simkit.models.combat.terms import Distance, Scene, SegmentedCasting, Terms,
 from simkit.rules.actions import Aim
 from simkit.rules.creature import Creature, check_head_count
 from simkit.rules.exhaustion import Edition, ExhaustionRules
-from simkit.rules.maneuvers import INITIATIVE_USES
 from simkit.rules.momentum import Method, MomentumPool, PoolSize
 from simkit.rules.roster import Roster, distinct_names
 from simkit.rules.stat_block import BestiaryKey
@@ -226,47 +225,7 @@ class Combat(Model):
         return {"not_played": self.not_played(), "labels": self.skirmishes[0].labels()}
 
     def notes(self) -> list[str]:
-        notes = [f"Not played for {name}: {'; '.join(features)}." for name, features in self.not_played().items()]
-        lineups = [each.lineup for each in self.skirmishes]
-        idle = {
-            name: None
-            for each in lineups
-            for name, kit in zip(each.names, each.kit_by_row, strict=True)
-            if not (kit.attacks or kit.damage_a_turn or kit.creature.actions or kit.talents.actions)
-        }
-        notes += [f"{', '.join(idle)}: no attacks, and so no part in the fight but as a target."] * bool(idle)
-        return notes + [f"{key} {why}." for key, why in self._idle_keys().items()]
-
-    def _idle_keys(self) -> dict[str, str]:
-        """The keys that were set but can have no effect here."""
-        creatures = [each for skirmish in self.skirmishes for each in skirmish.lineup.creatures]
-        listed = {maneuver.use for each in creatures for maneuver in each.maneuvers or ()}
-        off = self.momentum == "none"
-        needs_momentum = {
-            "scene": self.scene.boost or self.scene.running,
-            "vessels": self.vessels,
-            "initiative_merge": self.initiative_merge,
-            "maneuvers": listed and not self.maneuvers_without_momentum,
-            "ranged_maneuvers": self.ranged_maneuvers and not self.maneuvers_without_momentum,
-        }
-        idle = {
-            key: 'counts only when momentum is "simple" or "complex"'
-            for key, given in needs_momentum.items()
-            if given and off
-        }
-        if self.momentum != "complex" and self.is_changed("momentum_pool"):
-            idle["momentum_pool"] = 'counts only when momentum is "complex"'
-        if not self.initiative_merge:
-            idle |= dict.fromkeys(sorted(listed.intersection(INITIATIVE_USES)), "counts only with initiative_merge")
-        if not self.vessels and any(each.aboard for each in creatures):
-            idle["aboard"] = "counts only with vessels"
-        if not self.fights and self.is_changed("spend"):
-            idle["spend"] = "counts only in a day of fights"
-        if not off and not (
-            self.scene.boost or self.vessels or any(each.lineup.terms.has_ground for each in self.skirmishes)
-        ):
-            idle["momentum"] = "has no source here: at this distance nobody Dashes. Give a distance or a scene.boost"
-        return idle
+        return notes.about(self)
 
     def sheets(self) -> Sheets:
         return combat_sheets([each.lineup for each in self.skirmishes])

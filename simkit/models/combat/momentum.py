@@ -32,7 +32,7 @@ def _on_loan(who: Group, other: Group | None) -> Ints:
     """Its vessel's momentum counts against those who are not aboard. With no other, against all its enemies."""
     lineup = who.fight.lineup
     if other is None:
-        apart = ~np.isin(who.own(lineup.vessel), lineup.vessel[lineup.sides[1 - who.side]])
+        apart = ~who.own(lineup.rides_with_an_enemy)
     else:
         apart = who.own(lineup.vessel) != other.own(lineup.vessel)
     return who[who.fight.borrowed] * ones(apart)

@@ -51,7 +51,7 @@ def _is_spare(who: Group) -> Reading:
     if not terms.pool or terms.free_maneuvers:
         return True
     fading = False if terms.scene and terms.scene.running else who[fight.retained]
-    on_loan = who[fight.borrowed] > 0 if fight.borrowed.size else False
+    on_loan = (who[fight.borrowed] > 0) & ~who.own(fight.lineup.rides_with_an_enemy) if fight.borrowed.size else False
     return (who[fight.momentum] >= terms.pool.size) & bool(terms.scene and terms.scene.boost) | fading | on_loan
 
 

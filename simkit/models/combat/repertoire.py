@@ -17,7 +17,7 @@ from simkit.rules.sparse import SIZES
 _EDGE, _D4_OF_AC = 0.4, 0.2
 _MEAN_D4 = 2.5
 # A maneuver worth less than these shares of the best one waits for a spare point, or is left off the list.
-_NEARLY_AS_GOOD, _HARDLY_WORTH_IT = 0.6, 0.3
+_NEARLY_AS_GOOD, _HARDLY_WORTH_IT = 0.8, 0.3
 # These meet a need that seldom comes, and are then used whatever else the point might buy.
 _FOR_A_NEED = ("lunge", "switch")
 # No more than this many of a side are expected to attack one target.

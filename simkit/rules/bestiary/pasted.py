@@ -32,6 +32,7 @@ _HEADING = re.compile(
 
 def split(text: str) -> dict[str, list[str]]:
     """The lines of each stat block, by its name. A block begins with the line above its size and type."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", text)
     plain = (re.sub(r"[*_|]|^[\s>#]*(?:- (?=\*))?", " ", line) for line in plain_signs(text).splitlines())
     lines = [line for each in plain if (line := " ".join(each.split())).strip("-: ")]
     starts = [
@@ -130,3 +131,5 @@ def _add_features(block: Block, lines: list[str]) -> None:
             section[-1] = Feature(last.heading, f"{last.text}{chr(10) if starts_a_list else ' '}{line}".strip())
         elif section is block.legendary_actions and (uses := re.search(r"(?:can take|Uses:) (\d)", line)):
             block.numbers["legendary_actions"] = uses[1]
+        elif section is not block.legendary_actions:
+            block.others.append(f'"{line}"')
