@@ -294,7 +294,7 @@ class TestInitiative:
         told = story(
             fight(user("forge_ahead", **at(13)), other(**at(16)), initiative_merge=True, max_rounds=3, **GIVEN)
         )
-        assert "uses forge_ahead" in told
+        assert "uses forge_ahead, for 1 momentum (initiative merge)" in told
         assert "Initiative: Hero 17, Dummy 16" in told
 
     def caster(self, **keys):
@@ -414,6 +414,9 @@ def test_with_their_own_riders_have_at_most_3_and_lose_a_vessels_when_the_round_
     crashing = fight(rider, other(), vessels={"name": "cart", "momentum": 2, "halts": "50%"}, **rules)
     expect(crashing, momentum_spent=HIT * 2.5)
     assert "The vessel cart has momentum 0" in story(crashing, "momentum_spent == 2")
+    told = story(crashing, "momentum_spent == 3")
+    assert "Played with vessels" in told
+    assert "draws 2 momentum from its vessel" in told
 
 
 def test_quickfingers_spends_his_own_point_on_one_who_shares_his_vessel():

@@ -62,5 +62,6 @@ def pay(who: Group, other: Group, maneuver: Maneuver, most: Ints | int = 1) -> I
     if fight.now.tracing:
         is_free = fight.lineup.terms.free_maneuvers and maneuver.use not in INITIATIVE_USES
         price = "a bonus action and a reaction (maneuvers without momentum)" if is_free else f"{points[0]} momentum"
+        price += " (initiative merge)" * (maneuver.use in INITIATIVE_USES)
         who.log("{who} uses {use}, for {price}.", use=maneuver.use, price=price)
     return points

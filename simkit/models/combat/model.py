@@ -28,6 +28,7 @@ from simkit.rules.roster import Roster, distinct_names
 from simkit.rules.stat_block import BestiaryKey
 
 _USUAL_ROUNDS = 8
+_SWITCHES = ("maneuvers_without_momentum", "initiative_merge", "segmented_casting", "range_categories", "vessels")
 
 
 class Combat(Model):
@@ -168,6 +169,8 @@ class Combat(Model):
         )
 
     def start(self, now: Step) -> Fight | DayState:
+        if switches := [key for key in _SWITCHES if getattr(self, key)]:
+            now.log(True, "Played with {switches}.", switches=", ".join(switches))
         if self.day:
             return self.day.start(now)
         fight = setup.begin(self.skirmishes[0].lineup, now)

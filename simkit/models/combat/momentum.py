@@ -57,6 +57,8 @@ def spend_against(who: Group, other: Group, points: Ints) -> None:
         borrowed = np.minimum(_on_loan(who, other), points)
         who[who.fight.borrowed] -= borrowed
         count(who, "momentum_spent", borrowed)
+        if who.fight.now.tracing and borrowed[0]:
+            who.log("{who} draws {borrowed} momentum from its vessel.", borrowed=borrowed)
         points = points - borrowed
     spend(who, points)
 
