@@ -16,6 +16,8 @@ from simkit.rules.sparse import OrText, Size, Sparse, Word, Words
 from simkit.rules.statuses import Abilities, Status
 
 MELEE_REACH = 5
+# When a Sneak Attack applies, for rogues and monsters alike.
+OFF_GUARD = "advantage or (allies_beside_target > 0 and not disadvantage)"
 HIGHEST_SLOT = 9
 
 Aim = Annotated[Literal["weakest", "strongest", "first", "random"], AnyCase]

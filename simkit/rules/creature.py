@@ -1,9 +1,10 @@
 """One schema for characters and foes in every model."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from simkit import limits
 from simkit.dice import Dice
@@ -162,6 +163,13 @@ def check_head_count(*sides: Iterable[Creature]) -> None:
         raise InputError(f"{total:,} creatures are over the limit of {limits.CREATURES}")
 
 
+def _not_in_words(written: Any) -> Any:
+    """Words and files are read where a scenario's folder and bestiary are known."""
+    if isinstance(written, str | Path):
+        raise InputError('give a list of creatures here. For words or a file, use simkit.load({"model": ..., ...})')
+    return written
+
+
 def _side(creatures: tuple[Creature, ...]) -> tuple[Creature, ...]:
     check_head_count(creatures)
     return creatures
@@ -174,5 +182,5 @@ def _party(creatures: tuple[Creature, ...]) -> tuple[Creature, ...]:
     return creatures
 
 
-Foes = Annotated[tuple[Creature, ...], OneOrMany, AfterValidator(_side)]
+Foes = Annotated[tuple[Creature, ...], OneOrMany, BeforeValidator(_not_in_words), AfterValidator(_side)]
 Characters = Annotated[Foes, AfterValidator(_party)]

@@ -89,7 +89,6 @@ ABOUT_THE_FIGHT: dict[str, Callable[[Group], Reading]] = {
 }
 ABOUT_A_TARGET = ("distance", "allies_beside_target")
 ABOUT_A_HIT = ("advantage", "disadvantage", "critical", "melee")
-ABOUT_A_MANEUVER = ("damage",)
 
 
 def _statuses(lineup: Lineup) -> list[str]:

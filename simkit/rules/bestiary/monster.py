@@ -7,7 +7,7 @@ from typing import Any
 from simkit.errors import located
 from simkit.keys import word
 from simkit.rules.abilities import proficiency_at
-from simkit.rules.actions import Action, Attack
+from simkit.rules.actions import Action, Attack, Rider
 from simkit.rules.amounts import expected_damage
 from simkit.rules.bestiary import prose, traits
 from simkit.rules.bestiary.block import Block, Feature
@@ -87,15 +87,21 @@ class _Actions:
             self.keys["actions"].append({"name": melee[0].name, "attacks": _written(melee), "when": "hemmed_in"})
         self._fall_back_on([ranged] * (not shoots) + list(self.arsenal.attacks), [routine, melee])
         self._other_sections()
-        caused = str([self.keys[key] for key in ("attacks", "actions", "on_hit")])
-        for each in self.keys["actions"]:
-            if (
-                (needs := each.get("needs"))
-                and f"'name': '{needs}'" not in caused
-                and not (needs == "grappled" and "'held'" in caused)
-            ):
-                self.left_out.append(f"{each['name']}, unless another leaves a target {needs}")
-        return self.left_out
+        return self.left_out + self._without_an_opening()
+
+    def _without_an_opening(self) -> list[str | None]:
+        """The actions that need a condition which the monster itself never causes."""
+        actions = [Action(**each) for each in (*self.keys["attacks"], *self.keys["actions"])]
+        effects = [
+            *(effect for each in actions for effect in each.effects()),
+            *(Rider(**each) for each in self.keys["on_hit"]),
+        ]
+        caused = {quality for each in effects if each.condition for quality in each.condition.qualities}
+        return [
+            f"{each['name']}, unless another leaves a target {each['needs']}"
+            for each in self.keys["actions"]
+            if "needs" in each and f"is {each['needs']}" not in caused
+        ]
 
     def _multiattack_text(self) -> str:
         text = self.multiattack.prose if self.multiattack else ""

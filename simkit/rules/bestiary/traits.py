@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from simkit.keys import word
+from simkit.rules.actions import OFF_GUARD
 from simkit.rules.bestiary import prose
 from simkit.rules.bestiary.block import Feature
 from simkit.rules.bestiary.outcomes import AMOUNT, DAMAGE, Keys, effects_in
@@ -17,7 +18,7 @@ _FEATURES |= {"reckless": "reckless_attack", "angelic_weapons": "magic_weapons",
 _ADVANTAGE = {"blood_frenzy": "melee and target_hp < target_max_hp", "grappler": "target_grappled"}
 _PLAYED_IN_PART = {"nimble_escape": "hiding", "cunning_action": "hiding"}
 _WHERE_ALLIES_HELP = {
-    "sneak_attack": "advantage or (allies_beside_target > 0 and not disadvantage)",
+    "sneak_attack": OFF_GUARD,
     "martial_advantage": "allies_beside_target > 0",
 }
 

@@ -8,7 +8,7 @@ from simkit.dice.terms import pools_in
 from simkit.keys import word
 from simkit.models.combat.classes import builds, spells
 from simkit.models.combat.classes.gear import Weapon
-from simkit.rules.actions import Action, Attack, Rider
+from simkit.rules.actions import OFF_GUARD, Action, Attack, Rider
 from simkit.rules.amounts import expected_damage
 from simkit.rules.creature import Creature
 from simkit.rules.damage import PHYSICAL
@@ -173,8 +173,7 @@ def _sneak_attack(talents: Talents) -> None:
     weapon = Weapon.named(creature.weapon) if creature.weapon and not creature.attacks else None
     if weapon and not (weapon.is_ranged or weapon.has("finesse")):
         return
-    opening = "advantage or (allies_beside_target > 0 and not disadvantage)"
-    talents.on_hit("sneak attack", damage=f"{(talents.level + 1) // 2}d6", once=True, when=opening)
+    talents.on_hit("sneak attack", damage=f"{(talents.level + 1) // 2}d6", once=True, when=OFF_GUARD)
 
 
 def _nimble(name: str) -> Callable[[Talents], None]:
