@@ -20,6 +20,7 @@ IntType: TypeAlias = type[np.signedinteger[Any]]
 _INT_TYPES: dict[IntType, int] = {np.int8: 2**7 - 1, np.int16: 2**15 - 1, np.int32: 2**31 - 1, np.int64: 2**63 - 1}
 # Past this many changes along a table, one `take` beats a comparison for each.
 _MOST_COMPARISONS = 8
+_FEWEST_WORTH_SKIMMING = 2**17
 
 
 def int_type(*bounds: int) -> IntType:
@@ -49,6 +50,17 @@ def both(mask: Mask, other: Mask) -> Mask:
 def either(mask: Mask, other: Mask | bool) -> Mask:
     """`mask | other`, as quick with a column or a single value."""
     return (ones(mask) | ones(np.asarray(other))).view(bool)
+
+
+def narrow(mask: Mask, other: Mask) -> Mask:
+    """`mask &= other`, which numpy does faster on bytes than on booleans."""
+    np.bitwise_and(ones(mask), ones(other), out=ones(mask))
+    return mask
+
+
+def unless(mask: Mask, counts: Ints) -> Mask:
+    """Where the mask holds and the count, which is never negative, is 0."""
+    return ones(mask) > counts
 
 
 def count(mask: Mask) -> Ints:
@@ -107,6 +119,16 @@ def _row_of(number: int, like: Ints) -> Ints:
     row = np.empty(like.shape[-1:], like.dtype)
     row.fill(number)
     return row
+
+
+def rare_places(mask: Mask) -> Ints:
+    """`np.flatnonzero` for a mask that seldom holds, passing over eight places at a time."""
+    if mask.size % 8 or mask.size < _FEWEST_WORTH_SKIMMING:
+        return mask.ravel().nonzero()[0]
+    eights = mask.reshape(-1, 8)
+    some = (eights.view(np.uint64).ravel() != 0).nonzero()[0]
+    eight, place = eights.take(some, axis=0).nonzero()
+    return 8 * some.take(eight) + place
 
 
 def first_of(mask: Mask) -> Mask:

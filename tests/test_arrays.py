@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from simkit import InputError
-from simkit.arrays import Table, choose, count, first_of, int_type
+from simkit.arrays import Table, choose, count, first_of, int_type, narrow, rare_places, unless
 
 BYTES = arrays(np.int8, (3, 8))
 MASKS = arrays(bool, (3, 8))
@@ -38,3 +38,15 @@ def test_types_follow_bounds():
     assert [int_type(127), int_type(-128), int_type(1, 40_000)] == [np.int8, np.int16, np.int32]
     with pytest.raises(InputError, match="limit"):
         int_type(2**63)
+
+
+@given(MASKS, MASKS, arrays(np.int8, (3, 8), elements=st.integers(0, 3)))
+def test_masks_as_bytes_are_masks(mask, other, counts):
+    np.testing.assert_array_equal(unless(mask, counts), mask & (counts == 0))
+    np.testing.assert_array_equal(narrow(mask.copy(), other[0]), mask & other[0])
+
+
+@pytest.mark.parametrize("shape", [(3, 10), (3, 2**16), (3, 2**16 + 1), (4, 2**16 + 2)])
+def test_rare_places_are_all_found(shape):
+    mask = np.random.default_rng(1).random(shape) < 0.05
+    np.testing.assert_array_equal(rare_places(mask), np.flatnonzero(mask))

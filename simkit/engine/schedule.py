@@ -23,6 +23,7 @@ Progress: TypeAlias = Callable[[float], None]
 _SECONDS_PER_TASK = 0.08
 _SECONDS_TO_HAND_OUT_A_TASK = 0.05
 _TASKS_IN_FLIGHT_PER_WORKER = 3
+_SMALLEST_SHARE_OF_A_BLOCK = 0.25
 _WORKERS_OF_AN_UNKNOWN_EXECUTOR = 64
 
 
@@ -89,27 +90,41 @@ class _Schedule:
         self.workers = crew.workers or (_WORKERS_OF_AN_UNKNOWN_EXECUTOR if crew.executor else workers.core_count())
         self.trials_left = self._total = len(jobs) * len(trials)
         self._crew = crew
-        self._pieces = (
-            _Piece(place, job, trials[start : start + job.block_size])
-            for place, job in enumerate(jobs)
-            for start in range(0, len(trials), job.block_size)
-        )
+        self._pieces = self._cut(jobs, trials)
         self._pieces_per_task = 1
+        # Every worker waits while the first piece is played and timed.
+        is_shared = self.workers > 1 and any(len(trials) > job.block_size for job in jobs[:1])
+        self._share_of_a_block = _SMALLEST_SHARE_OF_A_BLOCK if is_shared else 1.0
+
+    def _cut(self, jobs: Sequence[Job[Any]], trials: range) -> Iterator[_Piece]:
+        for place, job in enumerate(jobs):
+            rest = trials
+            while rest:
+                size = math.ceil(job.block_size * self._share_of_a_block)
+                yield _Piece(place, job, rest[:size])
+                rest = rest[size:]
 
     def here(self) -> Iterator[Part[Any]]:
         """Plays in this process, until what is left is worth sending away."""
         for piece in self._pieces:
             started = time.perf_counter()
             tally = piece.job.tally(piece.trials, self._watcher(piece))
-            seconds = time.perf_counter() - started
+            seconds = (time.perf_counter() - started) / self._share_of_a_block
             yield self._done(Part(piece.place, piece.trials, tally))
-            pieces_left = self.trials_left / len(piece.trials)
+            pieces_left = self.trials_left / len(piece.trials) * self._share_of_a_block
+            self._share_of_a_block = 1.0
             self._pieces_per_task = max(1, int(seconds_per_task(pieces_left * seconds, self.workers) / seconds))
             worth_a_pool = (
-                self.workers > 1 and pieces_left > 1 and pieces_left * seconds > workers.seconds_worth_a_pool()
+                self.workers > 1 and pieces_left > 0.5 and pieces_left * seconds > workers.seconds_worth_a_pool()
             )
             if self._crew.executor or worth_a_pool:
+                self._even_out(pieces_left)
                 return
+
+    def _even_out(self, pieces_left: float) -> None:
+        """Smaller pieces, so that every worker gets as many."""
+        evenly = self.workers * max(math.ceil(pieces_left / self.workers), 1)
+        self._share_of_a_block = max(pieces_left / evenly, _SMALLEST_SHARE_OF_A_BLOCK)
 
     def elsewhere(self, executor: Executor) -> Iterator[Part[Any]]:
         most_in_flight = self.workers * _TASKS_IN_FLIGHT_PER_WORKER

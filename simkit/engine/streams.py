@@ -10,7 +10,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, IntType, Mask
+from simkit.arrays import Array, Ints, IntType, Mask, rare_places
 
 _LANES = 4
 _LANE_VALUES = 2**16
@@ -88,7 +88,7 @@ class Streams:
         values_per_face = _LANE_VALUES // sides
         faces = self._draw(name, rows, dtype, values_per_face)
         if _LANE_VALUES % sides:
-            rejected, attempt = (faces >= sides).ravel().nonzero()[0], 1
+            rejected, attempt = rare_places(faces >= sides), 1
             while rejected.size:
                 redrawn = self._redraw(name, rows, rejected, attempt) // values_per_face
                 faces.put(rejected, redrawn)
@@ -103,7 +103,7 @@ class Streams:
         high, low = divmod(round(probability * _LANE_VALUES**2), _LANE_VALUES)
         lanes = self._draw(name, rows)
         happens = lanes < high
-        if low and (undecided := np.flatnonzero(lanes == high)).size:
+        if low and (undecided := rare_places(lanes == high)).size:
             happens.put(undecided, self._redraw(name, rows, undecided, 1) < low)
         return happens
 

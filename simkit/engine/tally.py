@@ -16,6 +16,7 @@ Number: TypeAlias = int | float
 
 MOST_DISTINCT_VALUES = 4096
 _ALL_BITS = 53
+_FEWEST_WORTH_PAIRING = 2**15
 
 
 class Moments(NamedTuple):
@@ -105,7 +106,12 @@ def _cell_counts(cells: Ints, cell_count: int) -> list[int]:
     # A pass over narrow integers costs a small part of what `bincount` does.
     if cell_count * cells.itemsize <= 16:
         return [int(np.count_nonzero(cells == cell)) for cell in range(cell_count)]
-    return np.bincount(cells, minlength=cell_count).tolist()
+    if cells.itemsize > 1 or cells.size < _FEWEST_WORTH_PAIRING:
+        return np.bincount(cells, minlength=cell_count).tolist()
+    # Counting two neighboring bytes as one number halves the work.
+    paired = cells.size - cells.size % 2
+    pairs = np.bincount(cells[:paired].view(np.uint16), minlength=256 * cell_count).reshape(-1, 256)[:, :cell_count]
+    return (pairs.sum(axis=0) + pairs.sum(axis=1) + np.bincount(cells[paired:], minlength=cell_count)).tolist()
 
 
 def _by_sorting(values: Array, yes_no: bool) -> Tally:

@@ -28,6 +28,8 @@ class MomentumPool:
 
     def gain_or_lose(self, points: Ints, gains: Mask, loses: Mask) -> Ints:
         """For masks that never both hold."""
+        if self.size == 1:
+            return ones((points | ones(gains)) > ones(loses))
         changed = points + ones(gains)
         changed -= ones(loses)
         return between(changed, 0, self.size, out=changed)

@@ -1,3 +1,4 @@
+from collections import Counter
 from functools import reduce
 
 import numpy as np
@@ -22,6 +23,12 @@ def test_merged_tallies_give_exact_figures(values, cut, share):
 
 def test_the_whole_range_of_a_byte_is_counted():
     assert Tally.of(np.array([-127, 127, 127], np.int8)).counts == {-127: 1, 127: 2}
+
+
+@pytest.mark.parametrize("size", [2**16, 2**16 + 1])
+def test_many_bytes_are_counted_exactly(size):
+    values = np.random.default_rng(1).integers(-20, 100, size, np.int8)
+    assert Tally.of(values).counts == Counter(values.tolist())
 
 
 def test_many_values_are_binned_in_any_order_with_true_moments():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from simkit.arrays import Array, Ints, at_least, at_most, both, choose, count, int_type, total
+from simkit.arrays import Array, Ints, at_least, at_most, both, choose, count, int_type, narrow, total
 from simkit.engine.loop import Readings
 from simkit.engine.step import Step
 from simkit.errors import InputError, located
@@ -201,14 +201,15 @@ class Chase(Model):
             leader = max(int(runners.position.max()) for runners in (fleeing, pursuers) if runners)
             state.dealt = self.terms.track.deal(now, state.dealt, leader + self.terms.pool.size + 2)
         self._turn(fleeing, state, now)
-        now.end("escaped", fleeing.hindmost >= self.terms.finish)
+        hindmost = fleeing.hindmost
+        now.end("escaped", hindmost >= self.terms.finish)
         if pursuers:
             self._turn(pursuers, state, now)
             if pursuers.hp is not None:
                 now.end("escaped", pursuers.hp.max(axis=0) == 0)
-            self._close_in(state, fleeing, pursuers.foremost, now)
+            self._close_in(state, fleeing, hindmost, pursuers.foremost, now)
         else:
-            state.gap = fleeing.hindmost
+            state.gap = hindmost
 
     def _roles(self, state: ChaseState) -> tuple[Runners, Runners | None]:
         return (state.party, state.foes) if self.party_flees or state.foes is None else (state.foes, state.party)
@@ -219,8 +220,8 @@ class Chase(Model):
             state.failed_checks += count(toll.failed)
             state.momentum_spent += total(toll.momentum_spent, self.terms.pool.size)
 
-    def _close_in(self, state: ChaseState, fleeing: Runners, foremost: Ints, now: Step) -> None:
-        state.gap = choose(now.live, at_least(fleeing.hindmost - foremost, 0), state.gap)
+    def _close_in(self, state: ChaseState, fleeing: Runners, hindmost: Ints, foremost: Ints, now: Step) -> None:
+        state.gap = choose(now.live, at_least(hindmost - foremost, 0), state.gap)
         state.closest_gap = np.minimum(state.closest_gap, state.gap)
         now.log(True, "The gap is {gap}.", gap=state.gap)
         if fleeing.captured is None:
@@ -254,7 +255,7 @@ class Chase(Model):
             outcomes |= roster.each("caught", party.captured)
         elif pursuers and party is fleeing:
             reached = at_most(pursuers.foremost, self.terms.finish - 1)
-            outcomes |= roster.each("caught", now.ended("caught") & (party.position <= reached))
+            outcomes |= roster.each("caught", narrow(party.position <= reached, now.ended("caught")))
         if party.hp is not None and state.starting_hp is not None:
             damage = state.starting_hp - party.hp
             outcomes |= {"damage": total(damage, roster.most_hp)}

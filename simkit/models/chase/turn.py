@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simkit.arrays import Ints, Mask, at_least, at_most, both, choose, ones
+from simkit.arrays import Ints, Mask, at_least, at_most, both, choose, either, narrow, ones, unless
 from simkit.engine.step import Step
 from simkit.models.chase.outlook import Outlook, Scene
 from simkit.models.chase.side import Runners
@@ -30,8 +30,7 @@ class _Turn:
         self._outlook = Outlook(runners, scene)
 
     def play(self) -> Toll:
-        acting = self._runners.on_the_move
-        acting &= self._now.live
+        acting = narrow(self._runners.on_the_move, self._now.live)
         if self._runners.entangled:
             acting ^= self._fight_on(acting)
         if self._terms.loses_turn_to_second_failure:
@@ -41,7 +40,7 @@ class _Turn:
             helping, helped = self._help(acting)
             acting ^= helping
         spent = self._spend_momentum(acting if helped is None else acting & ~helped)
-        acting &= self._runners.position < self._terms.finish
+        narrow(acting, self._runners.position < self._terms.finish)
         return Toll(spent, self._try_obstacles(acting, spent, helped))
 
     def _fight_on(self, acting: Mask) -> Mask:
@@ -83,22 +82,21 @@ class _Turn:
         return helping, helped
 
     def _spend_momentum(self, acting: Mask) -> Ints:
-        runners, before = self._runners, self._runners.momentum
-        spending = runners.failures == 0
-        spending &= acting
+        runners, spent = self._runners, None
+        spending = unless(acting, runners.failures)
         for spent_already in range(self._terms.pool.size):
-            able = runners.momentum > 0
-            able &= spending
+            able = narrow(runners.momentum > 0, spending)
             if spent_already:
-                able &= runners.position < self._terms.finish
+                narrow(able, runners.position < self._terms.finish)
             if not able.any():
                 break
             spending = self._outlook.spends(able, again=spent_already > 0)
-            runners.momentum = runners.momentum - ones(spending)
+            runners.momentum -= ones(spending)
+            spent = ones(spending) if spent is None else spent + ones(spending)
             self._advance(spending)
             told = "{who} skips ahead to {to}." if self._terms.must_spend else "{who} spends momentum to reach {to}."
             self._now.log(spending, told, who=self._names, to=runners.position)
-        return before - runners.momentum
+        return np.zeros_like(runners.momentum) if spent is None else spent
 
     def _try_obstacles(self, trying: Mask, spent: Ints, helped: Mask | None) -> Mask:
         runners, side, terms, outlook = self._runners, self._side, self._terms, self._outlook
@@ -117,11 +115,10 @@ class _Turn:
         needed = side.faces_needed[TOUGH].at(outlook.slot)
         if tough is not trying:
             needed = choose(tough, needed, side.faces_needed[EASY].at(outlook.slot))
-        passed = face >= needed
-        passed &= trying
+        passed = narrow(face >= needed, trying)
         if helped is not None:
             passed |= helped & ~tough
-        failed = trying ^ passed
+        failed = unless(trying, ones(passed))
         if self._now.tracing:
             self._tell_attempts(trying, tough, face, passed, helped)
         passed_tough = passed if tough is trying else passed & tough
@@ -138,7 +135,7 @@ class _Turn:
             waylaid = both(failed, terms.track.fight_kinds.at(obstacle) >= 0) & (runners.hp > 0)
             won = self._fight(attacked, waylaid, obstacle)
             passed, passed_tough, gets_by = passed | won, passed_tough | won, gets_by & ~waylaid
-        self._move_on(passed | gets_by, passed_tough)
+        self._move_on(either(passed, gets_by), passed_tough)
         self._now.log(gets_by, "{who} gets by all the same, to {to}.", who=self._names, to=runners.position)
         return failed
 
