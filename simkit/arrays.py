@@ -58,7 +58,7 @@ def narrow(mask: Mask, other: Mask) -> Mask:
     return mask
 
 
-def unless(mask: Mask, counts: Ints) -> Mask:
+def where_zero(mask: Mask, counts: Ints) -> Mask:
     """Where the mask holds and the count, which is never negative, is 0."""
     return ones(mask) > counts
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simkit.arrays import Ints, Mask, at_least, at_most, both, choose, either, narrow, ones, unless
+from simkit.arrays import Ints, Mask, at_least, at_most, both, choose, either, narrow, ones, where_zero
 from simkit.engine.step import Step
 from simkit.models.chase.outlook import Outlook, Scene
 from simkit.models.chase.side import Runners
@@ -83,7 +83,7 @@ class _Turn:
 
     def _spend_momentum(self, acting: Mask) -> Ints:
         runners, spent = self._runners, None
-        spending = unless(acting, runners.failures)
+        spending = where_zero(acting, runners.failures)
         for spent_already in range(self._terms.pool.size):
             able = narrow(runners.momentum > 0, spending)
             if spent_already:
@@ -118,7 +118,7 @@ class _Turn:
         passed = narrow(face >= needed, trying)
         if helped is not None:
             passed |= helped & ~tough
-        failed = unless(trying, ones(passed))
+        failed = where_zero(trying, ones(passed))
         if self._now.tracing:
             self._tell_attempts(trying, tough, face, passed, helped)
         passed_tough = passed if tough is trying else passed & tough

@@ -12,7 +12,7 @@ from simkit.arrays import Array, Ints, IntType
 from simkit.dice import Dice, sample
 from simkit.engine.step import Step
 
-_OFFSETS = np.arange(256, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
 _MIXING = (np.uint64(30), np.uint64(0xBF58476D1CE4E5B9)), (np.uint64(27), np.uint64(0x94D049BB133111EB))
 # A face is read from the top 50 bits of a word, which leaves it uniform to one part in 10^11 or better.
 _SPARE_BITS, _USED_BITS = np.uint64(14), np.uint64(50)
@@ -26,7 +26,7 @@ def fight_seeds(now: Step, name: str) -> Array:
 
 def own_states(seeds: Array, rows: Ints) -> Array:
     """Each creature has its own place in its trial's sequence."""
-    seeds += _OFFSETS.take(rows)
+    seeds += np.multiply(rows, _INCREMENT, dtype=np.uint64, casting="unsafe")
     return seeds
 
 

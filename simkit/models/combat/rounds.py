@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simkit.arrays import Ints, Mask, at_least
+from simkit.arrays import Ints, Mask, at_least, narrow
 from simkit.engine.step import Step
 from simkit.models.combat import (
     acting,
@@ -53,7 +53,7 @@ def _play_turn(fight: Fight, rows: Ints, due: Ints) -> None:
     lineup = fight.lineup
 
     def those(side: int, marked: Mask) -> Group:
-        trials = (marked & fight.live).nonzero()[0]
+        trials = narrow(marked, fight.live).nonzero()[0]
         return Group(fight, side, trials, rows.take(trials), "")
 
     for everyone in _with_conditions(fight, rows):
