@@ -50,7 +50,8 @@ def unknown(kind: str, name: object, known: Iterable[str], *, list_all: bool = F
     """The message for a name that is not among the known ones, with the nearest."""
     by_lower_case = {each.lower(): each for each in known}
     typed = str(name).lower()[:200]
-    closest = get_close_matches(typed, by_lower_case, n=1)
+    # Where there are too many to list, a far guess helps more than the first few.
+    closest = get_close_matches(typed, by_lower_case, 1, 0.5 if len(by_lower_case) > _MOST_NAMES_LISTED else 0.6)
     nearly_as_close = max(SequenceMatcher(None, closest[0], typed).ratio() - 0.05, 0) if closest else 1
     nearest = [repr(by_lower_case[match]) for match in get_close_matches(typed, by_lower_case, 3, nearly_as_close)]
     message = f"unknown {kind} {quoted(name)}."

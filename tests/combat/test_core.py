@@ -152,3 +152,9 @@ def test_a_trace_tells_each_blow():
 def test_mistakes_are_named(changes, message):
     with pytest.raises(simkit.InputError, match=message):
         simkit.load(fight(hero(attacks=SWORD, **FIRST), dummy()), changes)
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("Orks", "orc"), ("wyvren", "wyvern"), ("gobblins", "goblin")])
+def test_a_misspelled_monster_gets_the_nearest(typed, meant):
+    with pytest.raises(simkit.InputError, match=f"Did you mean.*'{meant}'"):
+        simkit.encounter("fighter 1", typed)
