@@ -288,3 +288,10 @@ def test_any_stat_block_gives_a_monster_or_a_message(sample, folder):
                 simkit.load({"model": "combat", "bestiary": sample.name, "party": dummy(), "foes": "mire wyrm"})
             )
     assert 5 < read < 60
+
+
+def test_meters_are_not_taken_for_feet(folder):
+    text = (SAMPLES / "foundry.json").read_text(encoding="utf-8")
+    (folder / "metric.json").write_text(text.replace('"units": "ft"', '"units": "m"'), encoding="utf-8")
+    with pytest.raises(simkit.InputError, match="in feet"):
+        BestiaryFiles(folder / "metric.json", Path()).find("mire wyrm")

@@ -27,6 +27,8 @@ def read(record: Mapping[str, Any]) -> Block:
     if record.get("type", "npc") != "npc":
         raise InputError(f"only an npc can be read from Foundry, and this is a {record['type']}")
     attributes, details, traits = system["attributes"], system["details"], system.get("traits", {})
+    if (units := attributes.get("movement", {}).get("units") or "ft") != "ft":
+        raise InputError(f"its distances are in {units!r}. In Foundry, give them in feet and export it again")
     scores = {ability: system["abilities"][ability]["value"] for ability in ABILITIES}
     proficiency = proficiency_at(max(int(details.get("cr") or 0), 1))
     items = [Item(each, scores, proficiency, attributes.get("spellcasting") or "") for each in record.get("items", ())]

@@ -38,7 +38,7 @@ def srd_monster(name: str, also_known: Iterable[str] = ()) -> StatBlock:
         names = [each.replace("-", " ") for each in (*also_known, *known)]
         containing = [each for each in names if name.lower().strip() in each.split()][:8]
         advice = f"unknown monster {name!r}. Did you mean {' or '.join(map(repr, containing))}?" if containing else ""
-        raise InputError(advice or unknown("monster", name, names))
+        raise InputError(f"{advice or unknown('monster', name, names)} One that is not in the SRD needs a bestiary.")
     return _parsed(index)
 
 
