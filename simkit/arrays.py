@@ -63,6 +63,11 @@ def where_zero(mask: Mask, counts: Ints) -> Mask:
     return ones(mask) > counts
 
 
+def where_positive(mask: Mask, counts: Ints) -> Mask:
+    """Where the mask holds and the count, a byte that is never negative, is above 0."""
+    return np.minimum(ones(mask), counts).view(bool)
+
+
 def count(mask: Mask) -> Ints:
     """For how many creatures the mask holds, in each trial."""
     return np.add.reduce(ones(mask), axis=0, dtype=int_type(len(mask)))

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from simkit import InputError
-from simkit.arrays import Table, choose, count, first_of, int_type, narrow, rare_places, where_zero
+from simkit.arrays import Table, choose, count, first_of, int_type, narrow, rare_places, where_positive, where_zero
 
 BYTES = arrays(np.int8, (3, 8))
 MASKS = arrays(bool, (3, 8))
@@ -43,6 +43,7 @@ def test_types_follow_bounds():
 @given(MASKS, MASKS, arrays(np.int8, (3, 8), elements=st.integers(0, 3)))
 def test_masks_as_bytes_are_masks(mask, other, counts):
     np.testing.assert_array_equal(where_zero(mask, counts), mask & (counts == 0))
+    np.testing.assert_array_equal(where_positive(mask, counts), mask & (counts > 0))
     np.testing.assert_array_equal(narrow(mask.copy(), other[0]), mask & other[0])
 
 

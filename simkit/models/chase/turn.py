@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simkit.arrays import Ints, Mask, at_least, at_most, both, choose, either, narrow, ones, where_zero
+from simkit.arrays import Ints, Mask, at_least, at_most, both, choose, either, narrow, ones, where_positive, where_zero
 from simkit.engine.step import Step
 from simkit.models.chase.outlook import Outlook, Scene
 from simkit.models.chase.side import Runners
@@ -40,8 +40,12 @@ class _Turn:
             helping, helped = self._help(acting)
             acting ^= helping
         spent = self._spend_momentum(acting if helped is None else acting & ~helped)
-        narrow(acting, self._runners.position < self._terms.finish)
+        self._drop_finishers(acting)
         return Toll(spent, self._try_obstacles(acting, spent, helped))
+
+    def _drop_finishers(self, acting: Mask) -> None:
+        if self._runners.position.max(initial=0) >= self._terms.finish:
+            narrow(acting, self._runners.position < self._terms.finish)
 
     def _fight_on(self, acting: Mask) -> Mask:
         """Those whose turn goes to a fight that began earlier. Its last turn moves them on."""
@@ -85,9 +89,9 @@ class _Turn:
         runners, spent = self._runners, None
         spending = where_zero(acting, runners.failures)
         for spent_already in range(self._terms.pool.size):
-            able = narrow(runners.momentum > 0, spending)
+            able = where_positive(spending, runners.momentum)
             if spent_already:
-                narrow(able, runners.position < self._terms.finish)
+                self._drop_finishers(able)
             if not able.any():
                 break
             spending = self._outlook.spends(able, again=spent_already > 0)
