@@ -14,7 +14,7 @@ from simkit.arrays import Array, Ints, IntType, Mask, rare_places
 
 _LANES = 4
 _LANE_VALUES = 2**16
-_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
+INCREMENT = np.uint64(0x9E3779B97F4A7C15)
 _MULTIPLIERS = np.array(0xBF58476D1CE4E5B9, np.uint64), np.array(0x94D049BB133111EB, np.uint64)
 _SHIFTS = np.array(30, np.uint64), np.array(27, np.uint64), np.array(31, np.uint64)
 # A die takes eleven passes, which are quickest over a piece that stays in the cache.
@@ -23,13 +23,19 @@ _WORDS_AT_ONCE = 2**15
 
 def splitmix64(words: Array) -> Array:
     """Turns splitmix64's states into its outputs, in place."""
+    scratch = mix_high_bits(words)
+    words ^= np.right_shift(words, _SHIFTS[2], scratch)
+    return words
+
+
+def mix_high_bits(words: Array) -> Array:
+    """All of splitmix64 but its last step, which stirs only the low bits. In place; gives its scratch array."""
     shifted = words >> _SHIFTS[0]
     words ^= shifted
     words *= _MULTIPLIERS[0]
     words ^= np.right_shift(words, _SHIFTS[1], shifted)
     words *= _MULTIPLIERS[1]
-    words ^= np.right_shift(words, _SHIFTS[2], shifted)
-    return words
+    return shifted
 
 
 class Trials:
@@ -58,7 +64,7 @@ class Trials:
 
 
 def _offsets(words: Ints) -> Array:
-    return words.view(np.uint64) * _INCREMENT
+    return words.view(np.uint64) * INCREMENT
 
 
 @dataclass(frozen=True)

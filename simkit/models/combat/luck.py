@@ -11,9 +11,8 @@ import numpy as np
 from simkit.arrays import Array, Ints, IntType
 from simkit.dice import Dice, sample
 from simkit.engine.step import Step
+from simkit.engine.streams import INCREMENT, mix_high_bits
 
-_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
-_MIXING = (np.uint64(30), np.uint64(0xBF58476D1CE4E5B9)), (np.uint64(27), np.uint64(0x94D049BB133111EB))
 # A face is read from the top 50 bits of a word, which leaves it uniform to one part in 10^11 or better.
 _SPARE_BITS, _USED_BITS = np.uint64(14), np.uint64(50)
 
@@ -26,7 +25,7 @@ def fight_seeds(now: Step, name: str) -> Array:
 
 def own_states(seeds: Array, rows: Ints) -> Array:
     """Each creature has its own place in its trial's sequence."""
-    seeds += np.multiply(rows, _INCREMENT, dtype=np.uint64, casting="unsafe")
+    seeds += np.multiply(rows, INCREMENT, dtype=np.uint64, casting="unsafe")
     return seeds
 
 
@@ -65,11 +64,8 @@ class Luck:
         return Luck(self.states.take(indices), self.occasion)
 
     def _bits(self, name: str) -> Array:
-        """splitmix64, without its last step, which stirs only the low bits."""
         words = self.states + _key(f"{self.occasion}\0{name}")
-        for shift, multiplier in _MIXING:
-            words ^= words >> shift
-            words *= multiplier
+        mix_high_bits(words)
         words >>= _SPARE_BITS
         return words
 
