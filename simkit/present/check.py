@@ -5,7 +5,7 @@ from collections import Counter
 from simkit.engine.estimates import estimate
 from simkit.present import measures, wording
 from simkit.present.data import Record
-from simkit.present.document import Document, Heading, Lines, Paragraph, Table
+from simkit.present.document import Document, Heading, Paragraph, Table, notes_section
 from simkit.present.wording import counted, listed, mean_of
 from simkit.studies.baseline import Drift
 from simkit.studies.check import Audit, Checked
@@ -27,7 +27,7 @@ def document(audit: Audit) -> Document:
             Paragraph(small_print(checked), aside=True),
             *tables(checked),
         ]
-        parts += [Lines("Notes", remarks)] if (remarks := notes(checked) + checked.model.notes()) else []
+        parts += notes_section(notes(checked) + checked.model.notes())
     if audit.drifts:
         rows = [[each.label, each.outcome or "", *_then_and_now(each)] for each in audit.drifts]
         parts.append(Table(f"Drift from {audit.baseline}", ["scenario", "outcome", "saved", "now"], rows, 2))

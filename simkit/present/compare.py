@@ -3,7 +3,7 @@
 from simkit.engine.estimates import estimate, shared_among
 from simkit.present import wording
 from simkit.present.data import Record, all_stats, flat_stats, interval
-from simkit.present.document import Document, Heading, Lines, Paragraph, Table
+from simkit.present.document import Document, Heading, Paragraph, Table, notes_section
 from simkit.present.run import notes as run_notes
 from simkit.present.wording import chance, counted, is_personal, listed, mean_of, phrase, spoken
 from simkit.studies.compare import Comparison, Contrast
@@ -18,7 +18,7 @@ def document(comparison: Comparison) -> Document:
     title = wording.title_of(comparison.baseline.model)
     parts: Document = [Heading(title), Paragraph(small_print(comparison), aside=True)]
     parts += [*map(Paragraph, findings(comparison)), *tables(comparison)]
-    return parts + ([Lines("Notes", remarks)] if (remarks := notes(comparison)) else [])
+    return parts + notes_section(notes(comparison))
 
 
 def small_print(comparison: Comparison) -> str:

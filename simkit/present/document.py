@@ -64,3 +64,7 @@ Document: TypeAlias = list[Heading | Paragraph | Table | Lines | Picture | Code]
 def printable(text: str) -> str:
     """Text that cannot steer a terminal: what is unprintable is shown as its escape."""
     return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def notes_section(notes: Sequence[str]) -> Document:
+    return [Lines("Notes", notes)] if notes else []

@@ -8,7 +8,7 @@ from simkit.engine.tally import Number, Tally
 from simkit.present import run as run_view
 from simkit.present import wording
 from simkit.present.data import Record, interval
-from simkit.present.document import Document, Heading, Lines, Paragraph, Table
+from simkit.present.document import Document, Heading, Paragraph, Table, notes_section
 from simkit.present.wording import chance, mean_of, number
 from simkit.studies.run import Run
 
@@ -50,7 +50,7 @@ def document(run: Run) -> Document:
         *([_label_table(labels)] if labels else []),
         *_each_character(run),
     ]
-    return parts + ([Lines("Notes", notes)] if (notes := run_view.notes(run)) else [])
+    return parts + notes_section(run_view.notes(run))
 
 
 def _what_happens(run: Run, found: Mapping[str, Tally]) -> str:

@@ -7,7 +7,7 @@ from simkit.engine.estimates import Estimate, estimate
 from simkit.present import run as run_view
 from simkit.present import wording
 from simkit.present.data import Record, interval
-from simkit.present.document import Document, Heading, Lines, Paragraph, Table
+from simkit.present.document import Document, Heading, Paragraph, Table, notes_section
 from simkit.present.wording import chance, difference, listed, spoken
 from simkit.studies.ranking import Ranking, Standing
 from simkit.version import __version__
@@ -84,7 +84,7 @@ class View:
         if self.never_fired:
             names = ", ".join(each.name for each in self.never_fired)
             parts.append(Paragraph(f"Never fired, and so not known to be weak or strong: {names}."))
-        return parts + ([Lines("Notes", self.notes())] if self.notes() else [])
+        return parts + notes_section(self.notes())
 
     def _findings(self) -> list[str]:
         wins, hp = self.gains

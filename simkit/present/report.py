@@ -14,7 +14,7 @@ from simkit.present import sensitivity as sensitivity_view
 from simkit.present import timeline as timeline_view
 from simkit.present import trace as trace_view
 from simkit.present.data import Record
-from simkit.present.document import Code, Document, Heading, Lines, Paragraph, Picture
+from simkit.present.document import Code, Document, Heading, Lines, Paragraph, Picture, notes_section
 from simkit.present.plots import bands, outcomes, rankings
 from simkit.present.wording import counted, listed, spoken, title_of
 from simkit.studies.dossier import Dossier
@@ -141,7 +141,7 @@ def _variants(dossier: Dossier) -> Document:
             for name in outcomes.compared_outcomes(comparison)[:2]
         ),
         *compare_view.tables(comparison),
-        *([Lines("Notes", remarks)] if remarks else []),
+        *notes_section(remarks),
         Paragraph(compare_view.small_print(comparison), aside=True),
     ]
 

@@ -5,7 +5,7 @@ from simkit.engine.ledger import Ledger
 from simkit.engine.tally import Tally
 from simkit.present import day, wording
 from simkit.present.data import Record, all_stats, flat_stats
-from simkit.present.document import Document, Heading, Lines, Paragraph, Table
+from simkit.present.document import Document, Heading, Paragraph, Table, notes_section
 from simkit.present.wording import chance, counted, is_personal, mean_of, number, phrase, sentence, spoken
 from simkit.studies.run import Run
 from simkit.version import __version__
@@ -21,7 +21,7 @@ def document(run: Run, leading: Document | None = None) -> Document:
     if run.ledger.trials:
         parts += [Paragraph(" ".join(findings(run))), *day.parts(run), *(leading or ())]
         parts += ending_tables(run.ledger) + spread_tables(run)
-    return parts + ([Lines("Notes", remarks)] if (remarks := notes(run)) else [])
+    return parts + notes_section(notes(run))
 
 
 def small_print(run: Run) -> str:

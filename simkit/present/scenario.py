@@ -6,13 +6,13 @@ from simkit.keys.paths import flattened
 from simkit.models.base import Model
 from simkit.present import wording
 from simkit.present.data import Record
-from simkit.present.document import Document, Heading, Lines, Table
+from simkit.present.document import Document, Heading, Table, notes_section
 from simkit.studies.grid import shown
 
 
 def document(model: Model) -> Document:
     sheets = [Table.of_words(title, rows) for title, rows in model.sheets().items() if rows]
-    notes = [Lines("Notes", model.notes())] if model.notes() else []
+    notes = notes_section(model.notes())
     return [Heading(wording.title_of(model)), *sheets, Table.of_words("Keys", _settings(model)), *notes]
 
 

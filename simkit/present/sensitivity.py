@@ -2,7 +2,7 @@
 
 from simkit.present import measures, wording
 from simkit.present.data import Record, interval
-from simkit.present.document import Document, Heading, Lines, Paragraph, Table
+from simkit.present.document import Document, Heading, Paragraph, Table, notes_section
 from simkit.present.wording import counted, listed, sentence
 from simkit.studies.sensitivity import Effect, Influence, Sensitivity
 
@@ -10,7 +10,7 @@ from simkit.studies.sensitivity import Effect, Influence, Sensitivity
 def document(study: Sensitivity) -> Document:
     parts: Document = [Heading(wording.title_of(study.model)), Paragraph(small_print(study), aside=True)]
     parts += [Paragraph(" ".join(findings(study))), *tables(study)]
-    return parts + ([Lines("Notes", remarks)] if (remarks := notes(study)) else [])
+    return parts + notes_section(notes(study))
 
 
 def small_print(study: Sensitivity) -> str:

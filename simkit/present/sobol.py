@@ -3,7 +3,7 @@
 from simkit.engine.estimates import Estimate
 from simkit.present import measures, wording
 from simkit.present.data import Record, interval
-from simkit.present.document import Document, Heading, Lines, Paragraph, Table
+from simkit.present.document import Document, Heading, Paragraph, Table, notes_section
 from simkit.present.wording import counted, sentence
 from simkit.studies.sobol import Sobol
 
@@ -29,7 +29,7 @@ def document(study: Sobol) -> Document:
     legend = "A key's total counts its interactions with the others, so the totals can add up to more than 100%."
     parts: Document = [Heading(wording.title_of(study.model)), Paragraph(small_print, aside=True), Paragraph(opening)]
     parts += [Table("Sobol indices", ["key", "alone", "total"], rows), Paragraph(legend, aside=True)]
-    return parts + ([Lines("Notes", remarks)] if (remarks := notes(study)) else [])
+    return parts + notes_section(notes(study))
 
 
 def share(found: Estimate) -> str:

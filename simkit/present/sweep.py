@@ -6,7 +6,7 @@ from simkit.conditions.goals import Statistic
 from simkit.engine.estimates import shared_among
 from simkit.present import measures, wording
 from simkit.present.data import Record, all_stats, flat_stats, interval
-from simkit.present.document import Document, Heading, Lines, Paragraph, Table
+from simkit.present.document import Document, Heading, Paragraph, Table, notes_section
 from simkit.present.wording import counted, sentence
 from simkit.studies.grid import label, shown
 from simkit.studies.sweep import Point, Sweep
@@ -24,7 +24,7 @@ def document(sweep: Sweep) -> Document:
     )
     parts: Document = [Heading(wording.title_of(sweep.grid.models[0])), Paragraph(small_print, aside=True)]
     parts += [*map(Paragraph, findings(sweep)), *tables(sweep)]
-    return parts + ([Lines("Notes", remarks)] if (remarks := notes(sweep)) else [])
+    return parts + notes_section(notes(sweep))
 
 
 def leading_measures(sweep: Sweep) -> list[Statistic]:

@@ -7,7 +7,7 @@ from simkit.engine.estimates import estimate
 from simkit.engine.tally import Tally
 from simkit.present import wording
 from simkit.present.data import Record, flat_stats
-from simkit.present.document import Document, Heading, Lines, Paragraph, Table
+from simkit.present.document import Document, Heading, Paragraph, Table, notes_section
 from simkit.present.wording import chance, counted, number
 from simkit.studies.timeline import Timeline
 from simkit.version import __version__
@@ -22,7 +22,7 @@ def document(timeline: Timeline) -> Document:
     where = f", those where {timeline.where}" if timeline.where else ""
     small_print = f"{timeline.model.name}, {counted(timeline.trials, 'trial')}{where}, seed {timeline.seed}."
     parts: Document = [Heading(wording.title_of(timeline.model)), Paragraph(small_print, aside=True), *tables(timeline)]
-    return parts + ([Lines("Notes", remarks)] if (remarks := notes(timeline)) else [])
+    return parts + notes_section(notes(timeline))
 
 
 def tables(timeline: Timeline, quantities: Iterable[str] | None = None) -> Document:

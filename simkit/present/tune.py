@@ -6,7 +6,7 @@ from itertools import groupby
 from simkit.engine.estimates import estimate
 from simkit.present import measures, wording
 from simkit.present.data import Record, all_stats
-from simkit.present.document import Document, Heading, Lines, Paragraph, Table
+from simkit.present.document import Document, Heading, Paragraph, Table, notes_section
 from simkit.present.sweep import cell_for, column_for
 from simkit.present.wording import counted, listed, mean_of
 from simkit.studies.goals import Verdict
@@ -26,7 +26,7 @@ def document(tuning: Tuning) -> Document:
     )
     parts: Document = [Heading(wording.title_of(tuning.grid.models[0])), Paragraph(small_print, aside=True)]
     parts += [*map(Paragraph, findings(tuning)), *tables(tuning)]
-    return parts + ([Lines("Notes", remarks)] if (remarks := notes(tuning)) else [])
+    return parts + notes_section(notes(tuning))
 
 
 def findings(tuning: Tuning) -> list[str]:
