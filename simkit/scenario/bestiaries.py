@@ -105,9 +105,9 @@ def _entries_in(path: Path) -> list[_Entry]:
 
 def _json(path: Path) -> Any:
     """A bestiary may hold far more values than a scenario."""
-    held = []
-    formats.parsed(files.read_text(path, FILE_BYTES), lambda text: held.append(formats.parse_json(text)))
-    return held[0]
+    text = files.read_text(path, FILE_BYTES)
+    with formats.explained():
+        return formats.parse_json(text)
 
 
 def _records(document: Any) -> list[Any]:

@@ -6,6 +6,7 @@ import re
 import tomllib
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import date, time
 from itertools import count
 from pathlib import Path
@@ -30,8 +31,15 @@ def read_document(path: Path) -> Any:
 
 
 def parsed(text: str, parse: Callable[[str], Any]) -> Any:
-    try:
+    with explained():
         return _Plain().copy(parse(text), ())
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns a parser's errors into messages."""
+    try:
+        yield
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except InputError:
