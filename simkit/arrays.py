@@ -20,7 +20,7 @@ IntType: TypeAlias = type[np.signedinteger[Any]]
 _INT_TYPES: dict[IntType, int] = {np.int8: 2**7 - 1, np.int16: 2**15 - 1, np.int32: 2**31 - 1, np.int64: 2**63 - 1}
 # Past this many changes along a table, one `take` beats a comparison for each.
 _MOST_COMPARISONS = 8
-_FEWEST_WORTH_SKIMMING = 2**17
+_FEWEST_WORTH_SKIMMING, _FOLDS = 2**17, 32
 
 
 def int_type(*bounds: int) -> IntType:
@@ -126,14 +126,14 @@ def _row_of(number: int, like: Ints) -> Ints:
     return row
 
 
-def rare_places(mask: Mask) -> Ints:
-    """`np.flatnonzero` for a mask that seldom holds, passing over eight places at a time."""
-    if mask.size % 8 or mask.size < _FEWEST_WORTH_SKIMMING:
-        return mask.ravel().nonzero()[0]
-    eights = mask.reshape(-1, 8)
-    some = (eights.view(np.uint64).ravel() != 0).nonzero()[0]
-    eight, place = eights.take(some, axis=0).nonzero()
-    return 8 * some.take(eight) + place
+def rare_places(values: Ints, floor: int) -> Ints:
+    """The flat places, in no order, of the few values that reach a floor. One pass finds the columns that hold any."""
+    if values.size % _FOLDS or values.size < _FEWEST_WORTH_SKIMMING:
+        return (values.ravel() >= floor).nonzero()[0]
+    folded = values.reshape(_FOLDS, -1)
+    columns = (folded.max(axis=0) >= floor).nonzero()[0]
+    row, place = np.divmod((folded.take(columns, axis=1).ravel() >= floor).nonzero()[0], max(columns.size, 1))
+    return row * folded.shape[1] + columns.take(place)
 
 
 def first_of(mask: Mask) -> Mask:

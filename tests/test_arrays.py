@@ -48,6 +48,7 @@ def test_masks_as_bytes_are_masks(mask, other, counts):
 
 
 @pytest.mark.parametrize("shape", [(3, 10), (3, 2**16), (3, 2**16 + 1), (4, 2**16 + 2)])
-def test_rare_places_are_all_found(shape):
-    mask = np.random.default_rng(1).random(shape) < 0.05
-    np.testing.assert_array_equal(rare_places(mask), np.flatnonzero(mask))
+@pytest.mark.parametrize("floor", [95, 100])
+def test_rare_places_are_all_found(shape, floor):
+    values = np.random.default_rng(1).integers(100, size=shape, dtype=np.int8)
+    np.testing.assert_array_equal(np.sort(rare_places(values, floor)), np.flatnonzero(values >= floor))

@@ -10,7 +10,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, IntType, Mask, rare_places
+from simkit.arrays import Array, Ints, IntType, Mask, ones, rare_places
 
 _LANES = 4
 _LANE_VALUES = 2**16
@@ -67,6 +67,10 @@ def _offsets(words: Ints) -> Array:
     return words.view(np.uint64) * INCREMENT
 
 
+def _divided(lanes: Array, divisor: int) -> Array:
+    return lanes if divisor == 1 else np.floor_divide(lanes, divisor, out=lanes)
+
+
 @dataclass(frozen=True)
 class Streams:
     """The dice of some trials at one step. Every draw is [row, trial], and a row is a creature's number."""
@@ -94,7 +98,7 @@ class Streams:
         values_per_face = _LANE_VALUES // sides
         faces = self._draw(name, rows, dtype, values_per_face)
         if _LANE_VALUES % sides:
-            rejected, attempt = rare_places(faces >= sides), 1
+            rejected, attempt = rare_places(faces, sides), 1
             while rejected.size:
                 redrawn = self._redraw(name, rows, rejected, attempt) // values_per_face
                 faces.put(rejected, redrawn)
@@ -109,7 +113,7 @@ class Streams:
         high, low = divmod(round(probability * _LANE_VALUES**2), _LANE_VALUES)
         lanes = self._draw(name, rows)
         happens = lanes < high
-        if low and (undecided := rare_places(lanes == high)).size:
+        if low and (undecided := rare_places(ones(lanes == high), 1)).size:
             happens.put(undecided, self._redraw(name, rows, undecided, 1) < low)
         return happens
 
@@ -123,19 +127,19 @@ class Streams:
         """Each trial's lane, divided."""
         offsets, places = self.trials.layout if self.clocks is None else self.trials.word_each
         keys = self._keys(name, rows, attempt)
-        drawn: Array = np.empty((len(rows), offsets.size * _LANES), dtype)
+        # Dividing costs more than picking out, so lanes that no trial reads are dropped first.
+        is_every_lane = isinstance(places, slice)
+        drawn: Array = np.empty((len(rows), offsets.size * _LANES), dtype if is_every_lane else np.uint16)
         rows_at_once = max(_WORDS_AT_ONCE // max(offsets.size, 1), 1)
         for row in range(0, len(rows), rows_at_once):
             for start in range(0, offsets.size, _WORDS_AT_ONCE):
                 some_rows, stop = slice(row, row + rows_at_once), start + _WORDS_AT_ONCE
                 words = (keys[some_rows] if self.clocks is None else keys[some_rows, start:stop]) + offsets[start:stop]
                 lanes = splitmix64(words).view(np.uint16)
-                if divisor > 1:
-                    lanes //= divisor
-                drawn[some_rows, start * _LANES : stop * _LANES] = lanes
+                drawn[some_rows, start * _LANES : stop * _LANES] = _divided(lanes, divisor) if is_every_lane else lanes
         if isinstance(places, slice):
             return np.ascontiguousarray(drawn[:, places])
-        return drawn.take(places, axis=1, mode="wrap")
+        return _divided(drawn.take(places, axis=1, mode="wrap"), divisor).astype(dtype, copy=False)
 
     def _redraw(self, name: str, rows: Sequence[int], flat_places: Ints, attempt: int) -> Array:
         row, trial = np.divmod(flat_places, self.size)
