@@ -263,6 +263,19 @@ def test_without_momentum_a_maneuver_costs_the_bonus_action_and_the_reaction():
     )
 
 
+@pytest.mark.parametrize("side", ["party", "foes"])
+def test_without_momentum_auto_keeps_its_one_maneuver_a_round_for_the_best(side):
+    duel = simkit.load("wagon").changed({"maneuvers_without_momentum": True})
+    eager = duel.changed({f"{side}.0.maneuvers": ["interception", "rushed_parry", "blind", "disarm"]})
+    change = simkit.compare({"auto": duel, "eager": eager}, trials=3000, seed=1, workers=1).difference("eager", "won")
+    assert change.high < 0 if side == "party" else change.low > 0
+
+
+def test_without_momentum_one_who_is_seldom_attacked_does_not_wait_to_be():
+    mob = fight(user("auto", count=12), other(attacks=SWORD), maneuvers_without_momentum=True)
+    assert run(mob, 300)["blind_uses"].mean > 0.5
+
+
 @pytest.fixture
 def fixed_initiative(monkeypatch):
     """Every d20 for initiative is a 10."""

@@ -9,9 +9,9 @@ from simkit.models.combat.group import Group, unless
 from simkit.models.combat.holds import left_by, standard
 from simkit.models.combat.kit import Kit
 from simkit.models.combat.lasting import has
-from simkit.models.combat.repertoire import is_open_to
 from simkit.models.combat.rolls import check, d20, fails_save
 from simkit.models.combat.state import count
+from simkit.models.combat.worth import is_open_to
 from simkit.rules.actions import Action, Attack
 from simkit.rules.checks import D20
 from simkit.rules.maneuvers import AFTER_DAMAGE, BEFORE_DAMAGE, Maneuver
