@@ -263,12 +263,12 @@ def test_without_momentum_a_maneuver_costs_the_bonus_action_and_the_reaction():
     )
 
 
-@pytest.mark.parametrize("side", ["party", "foes"])
-def test_without_momentum_auto_keeps_its_one_maneuver_a_round_for_the_best(side):
-    duel = simkit.load("wagon").changed({"maneuvers_without_momentum": True})
-    eager = duel.changed({f"{side}.0.maneuvers": ["interception", "rushed_parry", "blind", "disarm"]})
-    change = simkit.compare({"auto": duel, "eager": eager}, trials=3000, seed=1, workers=1).difference("eager", "won")
-    assert change.high < 0 if side == "party" else change.low > 0
+@pytest.mark.parametrize("lesser", ["rushed_parry", "blind", "disarm", "extra_damage"])
+def test_without_momentum_auto_beats_a_list_with_more_on_it(lesser):
+    duel = simkit.load("wagon").changed({"maneuvers_without_momentum": True, "initiative_merge": True})
+    eager = duel.changed({"party.0.maneuvers": ["interception", lesser]})
+    compared = simkit.compare({"auto": duel, "eager": eager}, trials=20_000, seed=1, workers=1)
+    assert compared.difference("eager", "won").high < 0
 
 
 def test_without_momentum_one_who_is_seldom_attacked_does_not_wait_to_be():

@@ -48,13 +48,14 @@ def on_trial(use: str) -> dict[str, str]:
 
 def _automatic(kit: Kit, everyone: Sequence[Kit]) -> list[Maneuver]:
     worths = worth.of_maneuvers(kit, everyone)
-    best, listed = max(0, *worths.values()), []
-    useful = [use for use, worth in worths.items() if worth > _HARDLY_WORTH_IT * best * (use not in _FOR_A_NEED)]
+    best, is_free = max(0, *worths.values()), kit.terms.free_maneuvers
+    # Where maneuvers take no momentum, what a hit can buy with it has no rival.
+    unrivaled = (*_FOR_A_NEED, "extra_damage", "outmaneuver") if is_free else _FOR_A_NEED
+    useful = [use for use, each in worths.items() if each > _HARDLY_WORTH_IT * best * (use not in unrivaled)]
     useful.sort(key=lambda use: -worths[use])
-    if kit.terms.free_maneuvers:
-        useful = _worth_the_round(kit, everyone, {use: worths[use] for use in useful})
-    for use in useful:
-        waits = worths[use] < _NEARLY_AS_GOOD * best and use not in _FOR_A_NEED and not kit.terms.free_maneuvers
+    listed = []
+    for use in _worth_the_round(kit, everyone, {use: worths[use] for use in useful}) if is_free else useful:
+        waits = worths[use] < _NEARLY_AS_GOOD * best and use not in _FOR_A_NEED and not is_free
         conditions = [*["spare"] * waits, *([f"({_WHEN[use]})"] if use in _WHEN else [])]
         listed.append(Maneuver.of(use=use, when=" and ".join(conditions) or None))
     return listed

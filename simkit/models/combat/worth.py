@@ -10,6 +10,8 @@ from simkit.rules.sparse import SIZES
 # What advantage adds to the damage that attacks do, and disadvantage takes off; and the same for 1d4 of AC.
 EDGE, _D4_OF_AC = 0.4, 0.2
 _MEAN_D4 = 2.5
+# A target that its attacker drops behind in initiative may get one more turn before it falls.
+_TURNS_GIVEN_BY_FALLING_BEHIND = 0.3
 # No more than this many of a side are expected to attack one target.
 _CROWD = 4
 # How often an attack on a creature gives it the chance for each of these.
@@ -55,6 +57,7 @@ def of_maneuvers(kit: Kit, everyone: Sequence[Kit]) -> dict[str, float]:
     ready = allies if kit.terms.free_maneuvers else (kit, *allies)
     neighbors = [each.melee_attack for each in ready if each.rank == "front" and each.melee_attack][:_CROWD]
     free_blows = USUAL_CHANCE * sum(map(damage_on_success, neighbors)) / min(len(enemies), len(neighbors) or 1)
+    falling_behind = _TURNS_GIVEN_BY_FALLING_BEHIND * threat
 
     def against(use: str, saves: tuple[str, ...], worth: Callable[[Kit], float]) -> float:
         dc = 8 + kit.creature.proficiency_bonus + kit.agility
@@ -77,8 +80,8 @@ def of_maneuvers(kit: Kit, everyone: Sequence[Kit]) -> dict[str, float]:
         "rush": against("rush", ("str", "dex"), lambda _: EDGE * backing / _CROWD),
         "shield_disable": against("shield_disable", ("con", "str"), lambda _: _D4_OF_AC * backing / _CROWD) - given_up,
         "rushed_parry": USUAL_CHANCE**2 * hit * weapon.is_melee,
-        "extra_damage": min(_MEAN_D4, kit.creature.proficiency_bonus) * kit.terms.initiative_merge,
-        "outmaneuver": riders / 2 * (kit.terms.initiative_merge and kit.has("sneak_attack")),
+        "extra_damage": (min(_MEAN_D4, kit.creature.proficiency_bonus) - falling_behind) * kit.terms.initiative_merge,
+        "outmaneuver": (riders / 2 - falling_behind) * (kit.terms.initiative_merge and kit.has("sneak_attack")),
     }
     protects = any(each.rank == "back" for each in allies)
     return worths | {"lunge": 0.2 * kit.terms.in_feet, "switch": 0.2 * (kit.terms.in_feet and protects)}
