@@ -1,6 +1,9 @@
 """What every model must do, tried on every bundled example."""
 
 import json
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
@@ -39,6 +42,18 @@ def test_the_result_is_the_same_however_the_work_is_shared(model, monkeypatch):
     monkeypatch.setattr(trials, "_LARGEST_BLOCK", 250)
     with ThreadPoolExecutor(2) as pool:
         assert simkit.run(model, TRIALS, 1, executor=pool).to_dict() == whole
+
+
+def test_the_result_is_the_same_in_every_process():
+    """Each process orders its sets in its own way."""
+    script = "import simkit, sys; print(*(simkit.run(name, 300, 1, workers=1).to_dict() for name in sys.argv[1:]))"
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", script, *example_files()], env=os.environ | {"PYTHONHASHSEED": hash_seed}
+        )
+        for hash_seed in "12"
+    )
+    assert first.split(b",") == second.split(b",")
 
 
 def test_a_trial_does_not_depend_on_how_many_are_played(model):

@@ -1,6 +1,6 @@
 """A table of keys, frozen and validated."""
 
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from functools import cache
 from typing import Any, ClassVar
 
@@ -37,6 +37,10 @@ class Params(BaseModel):
 
     # Nested tables need not pass through the method above: the outermost one translates their errors.
     __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
+
+    def __iter__(self) -> Generator[tuple[str, Any], None, None]:
+        """Its keys alone. Pydantic would add whichever cached properties had been read so far."""
+        return ((name, getattr(self, name)) for name in type(self).model_fields)
 
     @classmethod
     @cache
