@@ -434,16 +434,16 @@ def test_with_their_own_riders_have_at_most_3_and_lose_a_vessels_when_the_round_
 
 def test_quickfingers_spends_his_own_point_on_one_who_shares_his_vessel():
     """He lands with 2, and a maneuver leaves him 1. The source then charges for retaining, which here is free."""
-    rules = {"momentum": "complex", "vessels": {"name": "tumbleweed", "momentum": 2}}
+    rules = {"momentum": "complex", "scene": {"boost": 1}, "vessels": {"name": "tumbleweed", "momentum": 2}}
     rogue = user("blind", aboard="tumbleweed", attacks=SWORD | {"to_hit": 99})
     model = fight(rogue, other(aboard="tumbleweed"), **rules)
     state, now = begin(model, 1, range(200))
-    state.momentum[0] = 2
+    state.momentum[0] = 1
     model.step(state, now)
     used = state.counts["blind_uses"] == 1
     assert used.any()
     assert set(state.momentum[0, used]) == {1}
-    assert set(state.borrowed.ravel()) == {2}
+    assert set(state.vessels.ravel()) == {2}
     assert state.retained[0].all()
 
 

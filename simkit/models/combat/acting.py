@@ -5,7 +5,19 @@ from functools import cache
 import numpy as np
 
 from simkit.arrays import Ints, Mask
-from simkit.models.combat import attack, ground, lasting, maneuvers, movement, outlook, segments, supplies, targets
+from simkit.models.combat import (
+    allowance,
+    attack,
+    ground,
+    lasting,
+    maneuvers,
+    movement,
+    outlook,
+    segments,
+    supplies,
+    targets,
+)
+from simkit.models.combat.allowance import BONUS_ACTION
 from simkit.models.combat.blow import Blow
 from simkit.models.combat.group import Group, in_any, unless
 from simkit.models.combat.kit import ATTACKS, Kit
@@ -18,16 +30,13 @@ def act(who: Group, kit: Kit) -> None:
     fight, turn = who.fight, who.fight.this_turn
     actions = fight.lineup.priorities[kit]
     for number, (action, label) in enumerate(zip(actions, _labels(tuple(each.name for each in actions)), strict=True)):
-        ready = who
-        if action.cost != "free":
-            ready = who.where(who[turn.has_action if action.cost == "action" else fight.has_bonus])
+        ready = _with_time_for(who, action.cost)
         # One spell with a slot to a turn.
         if action.level and len(ready):
             ready = ready.where(~ready[turn.cast])
         if not len(ready) or not len(ready := willing(ready.during(label), kit, action)):
             continue
-        if action.cost != "free":
-            ready[turn.has_action if action.cost == "action" else fight.has_bonus] = False
+        _take_time(ready, action.cost)
         if action.level:
             ready[turn.cast] = True
         level = take_up(ready, kit, action)
@@ -35,6 +44,19 @@ def act(who: Group, kit: Kit) -> None:
             at_once = segments.begin_casting(ready, kit, number, level).nonzero()[0]
             ready, level = ready.at(at_once), level.take(at_once)
         carry_out(ready, kit, action, level)
+
+
+def _with_time_for(who: Group, cost: str) -> Group:
+    if cost == "free":
+        return who
+    return who.where(who[who.fight.this_turn.has_action] if cost == "action" else allowance.has(who, BONUS_ACTION))
+
+
+def _take_time(who: Group, cost: str) -> None:
+    if cost == "action":
+        who[who.fight.this_turn.has_action] = False
+    elif cost == "bonus":
+        allowance.use_up(who, BONUS_ACTION)
 
 
 @cache

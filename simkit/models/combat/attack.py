@@ -1,9 +1,7 @@
 """The attack roll."""
 
-import numpy as np
-
 from simkit.arrays import Ints, Mask
-from simkit.models.combat import effects, ground, maneuvers, reactions
+from simkit.models.combat import allowance, effects, ground, maneuvers, reactions
 from simkit.models.combat.blow import Blow
 from simkit.models.combat.group import Group, any_of
 from simkit.models.combat.lasting import has
@@ -29,7 +27,7 @@ def resolve(blow: Blow) -> None:
         else:
             effects.land(landed)
     if uses_maneuvers and blow.attack.is_melee:
-        for riposte in reactions.rushed_parries(blow.where(~hits)):
+        for riposte in reactions.rushed_parries(blow, ~hits):
             resolve(riposte)
 
 
@@ -38,7 +36,7 @@ def strike_back(who: Group, target: Group, why: str) -> None:
     for kit, places in who.by_kit():
         if kit.melee_attack:
             user = who.at(places)
-            user[who.fight.has_reaction] = False
+            allowance.use_up(user, allowance.REACTION)
             user.log("{who} makes {why}.", why=why)
             resolve(Blow(user, user.others(target.side, target.rows.take(places)), kit, kit.melee_attack))
 
@@ -79,8 +77,7 @@ def _tell(blow: Blow, face: Ints, total: Ints, ac: Ints, hits: Mask) -> None:
 
 def armor_class(who: Group) -> Ints:
     fight, lineup = who.fight, who.fight.lineup
-    listed = lineup.ac[lineup.sides[who.side]]
-    ac = np.full(len(who), listed[0]) if (listed == listed[0]).all() else who.own(lineup.ac)
+    ac = who.own(lineup.ac)
     for hold, bit in lineup.holds_with("changes ac"):
         ac += ((who[fight.status] & bit) != 0) * lineup.number(hold.status.ac)
     for _, bit in lineup.holds_with("is opened"):

@@ -1,5 +1,6 @@
 """One use of an attack on one target, in each of some trials."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,8 @@ from simkit.models.combat.group import Group
 from simkit.models.combat.harm import Kind
 from simkit.models.combat.kit import Kit
 from simkit.rules.actions import Action, Attack, Effect
+
+_SHARE_WORTH_PICKING_OUT = 0.4
 
 
 @dataclass(slots=True)
@@ -51,6 +54,18 @@ class Blow:
 
     def where(self, mask: Mask) -> "Blow":
         return self.at(mask.nonzero()[0])
+
+    def passing(self, among: Mask, tests: Sequence[Callable[["Blow"], Mask | bool]]) -> Ints:
+        """The places, among some, that pass every test. While they are many, asking all is quicker than picking."""
+        for done, test in enumerate(tests):
+            if np.count_nonzero(among) <= _SHARE_WORTH_PICKING_OUT * len(self):
+                places = among.nonzero()[0]
+                if not places.size:
+                    return places
+                return places.take(self.at(places).passing(np.ones(places.size, bool), tests[done:]))
+            if (passed := test(self)) is not True:
+                among = among & self.mask(passed)
+        return among.nonzero()[0]
 
     def mask(self, value: Mask | bool) -> Mask:
         return self.user.everywhere(value) if isinstance(value, bool) else value

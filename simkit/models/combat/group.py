@@ -71,11 +71,20 @@ class Group:
 
     def own(self, by_creature: Array) -> Array:
         """Each one's value of something that is the same in all trials."""
-        return by_creature.take(self.rows, mode="wrap")
+        listed = by_creature[self.fight.lineup.sides[self.side]].tolist()
+        if listed.count(listed[0]) < len(listed):
+            return by_creature.take(self.rows, mode="wrap")
+        alike = np.empty(self.size, by_creature.dtype)
+        alike.fill(listed[0])
+        return alike
 
     def across(self, array: Array, side: int) -> Array:
         """A whole side's [creature, trial] values in the group's trials."""
         return array[self.fight.lineup.sides[side]].take(self.trials, axis=1, mode="wrap")
+
+    def whole_side(self, side: int) -> "Group":
+        rows = self.fight.lineup.sides[side]
+        return _WholeSide(self.fight, side, self.trials, np.arange(rows.start, rows.stop, dtype=np.uint8)[:, None], "")
 
     def everywhere(self, value: bool = True) -> Mask:
         return np.full(self.size, value)
@@ -101,16 +110,18 @@ class Group:
         rows = np.full(self.size, rows, np.uint8) if isinstance(rows, int) else rows
         return Group(self.fight, side, self.trials, rows, f"{self.occasion} in turn {self.fight.turn}")
 
+    def masks_by_kit(self) -> Iterator[tuple["Kit", Mask | bool]]:
+        """Each kit of their side, and who have it."""
+        lineup = self.fight.lineup
+        if len(kits := list(lineup.kits_of(self.side))) == 1:
+            return iter([(kits[0], True)])
+        numbers = self.own(lineup.kit_numbers)
+        return ((kit, numbers == kit.number) for kit in kits)
+
     def by_kit(self) -> Iterator[tuple["Kit", Ints]]:
         """Each kit among them, and the places of those who have it."""
-        lineup = self.fight.lineup
-        kits = list(lineup.kits_of(self.side))
-        if len(kits) == 1:
-            yield from [(kits[0], np.arange(self.size))] if self.size else []
-            return
-        numbers = self.own(lineup.kit_numbers)
-        for kit in kits:
-            if (places := (numbers == kit.number).nonzero()[0]).size:
+        for kit, own in self.masks_by_kit():
+            if (places := np.arange(self.size) if isinstance(own, bool) else own.nonzero()[0]).size:
                 yield kit, places
 
     @property
@@ -133,6 +144,18 @@ class Group:
     @property
     def name(self) -> str:
         return self.fight.lineup.names[self.rows[0]]
+
+
+class _WholeSide(Group):
+    """All of a side in some trials, for rules that only read. What they read is [creature, place]."""
+
+    __slots__ = ()
+
+    def __getitem__(self, array: Array) -> Array:
+        return self.across(array, self.side) if array.ndim == 2 else super().__getitem__(array)
+
+    def own(self, by_creature: Array) -> Array:
+        return by_creature[self.fight.lineup.sides[self.side], None]
 
 
 _NOBODY = object.__new__(Group)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from simkit.arrays import Ints, Mask, at_least, ones
-from simkit.models.combat import lasting
+from simkit.models.combat import allowance, lasting
 from simkit.models.combat.group import PARTY, Group, any_of, unless
 from simkit.models.combat.lasting import has
 from simkit.models.combat.rolls import d20, fails_save
@@ -147,8 +147,8 @@ def drop(who: Group, told: str | None = None) -> None:
         lasting.end_all(who, "concentration")
         who[fight.status] = 0
     lasting.halt(who)
-    if fight.has_reaction.size:
-        who[fight.has_reaction] = False
+    if fight.lineup.has_allowances:
+        allowance.use_up(who, allowance.BOTH)
     who.where(left == 0)[fight.live] = False
 
 

@@ -102,9 +102,8 @@ class Kit:
         """Whether its turn is its attacks and nothing else."""
         simple = [(each.name, each.when) for each in self.actions] in ([], [(ATTACKS, None)])
         simple &= not (self.riders or self.legendary or self.creature.advantage_when)
-        gets_ahead = self.terms.segments and (self.casts or self.terms.segments.get_ahead == "everyone")
         simple &= not any(effect.when for effect, _ in self.effects())
-        return simple and not (self.terms.has_maneuvers or gets_ahead or self.terms.has_ground)
+        return simple and not (self.terms.has_ground or (self.terms.segments and self.casts))
 
     def priced(self) -> Iterator[Priced]:
         yield from self.everything

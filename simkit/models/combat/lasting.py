@@ -3,6 +3,7 @@
 import numpy as np
 
 from simkit.arrays import Ints, Mask
+from simkit.models.combat import allowance
 from simkit.models.combat.group import FOES, PARTY, Group, in_any, unless
 from simkit.models.combat.holds import Hold
 from simkit.models.combat.kit import slot_pool
@@ -39,7 +40,7 @@ def able(who: Group) -> Group:
 
 def can_react(who: Group) -> Mask:
     """One who drops loses its reaction."""
-    return unless(who[who.fight.has_reaction] & who[who.fight.live], has(who, "incapacitated"))
+    return unless(allowance.has(who, allowance.REACTION), has(who, "incapacitated"))
 
 
 def is_concentrating(who: Group) -> Mask | bool:

@@ -145,6 +145,13 @@ class Lineup:
         party, foes = (self.vessel[side] for side in self.sides)
         return np.concatenate([np.isin(party, foes), np.isin(foes, party)])
 
+    def ride_apart(self, side: int, other_side: int) -> set[bool]:
+        """For each rider of one side and each creature of the other, whether they are on different vessels."""
+        if (key := ("apart", side, other_side)) not in self._tables:
+            own, others = self.vessel[self.sides[side]], self.vessel[self.sides[other_side]]
+            self._tables[key] = set((own[own >= 0, None] != others).ravel().tolist())
+        return self._tables[key]
+
     @cached_property
     def maneuvers(self) -> dict[Kit, tuple[Maneuver, ...]]:
         return {kit: repertoire.maneuvers_of(kit, self.kit_by_row) for kit in self.kits}
@@ -189,7 +196,15 @@ class Lineup:
 
     def is_plain(self, kit: Kit) -> bool:
         """Whether no account need be kept of such a creature's turns."""
-        return kit.is_plain and not self.bits("escapable")
+        return kit.is_plain and not self._minds_actions
+
+    @cached_property
+    def _minds_actions(self) -> bool:
+        """Whether an effect can take a creature's action, or a choice about momentum asks after it."""
+        conditions = [kit.creature.retain_when for kit in self.kits]
+        conditions += [each.when for listed in self.maneuvers.values() for each in listed]
+        asked = any(each and each.names & {"has_action", "attacked"} for each in conditions)
+        return bool(asked or self.bits("escapable") or self.bits("is disarmed"))
 
     @property
     def is_crowded(self) -> bool:
@@ -204,7 +219,7 @@ class Lineup:
         """Whether the initiative order can change."""
         segments = self.terms.segments
         gets_ahead = segments and (segments.get_ahead == "everyone" or any(kit.casts for kit in self.kits))
-        spends = self.terms.has_maneuvers and any(
+        spends = self.terms.gives_momentum and any(
             each.use in INITIATIVE_USES for listed in self.maneuvers.values() for each in listed
         )
         return bool(gets_ahead or spends or (self.terms.range_categories and self.terms.has_ground))
@@ -219,6 +234,11 @@ class Lineup:
         """Whether anyone has a use for a reaction."""
         dodges = any(kit.parries or kit.has("uncanny_dodge") for kit in self.kits)
         return dodges or self.terms.in_feet or self.terms.has_maneuvers or self.has_morale
+
+    @cached_property
+    def has_allowances(self) -> bool:
+        """Whether anyone has a use for a reaction or a bonus action."""
+        return self.reacts or self.reorders or not all(map(self.is_plain, self.kits))
 
     @cached_property
     def has_morale(self) -> bool:

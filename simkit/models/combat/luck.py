@@ -82,6 +82,8 @@ class Luck:
         return faces if rows is None else faces[None]
 
     def chance(self, name: str, probability: float) -> Array:
+        if probability in (0, 1):
+            return np.full(self.size, bool(probability))
         return self._bits(name) < int(probability * 2**50)
 
     def roll(self, name: str, dice: Dice, dtype: IntType) -> Ints:

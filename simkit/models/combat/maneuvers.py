@@ -3,7 +3,7 @@
 import numpy as np
 
 from simkit.arrays import Ints, Mask, at_most, between, ones
-from simkit.models.combat import choosing, effects, ground, harm, initiative, lasting, outlook, targets
+from simkit.models.combat import allowance, choosing, effects, ground, harm, initiative, lasting, outlook, targets
 from simkit.models.combat.blow import Blow
 from simkit.models.combat.group import Group, unless
 from simkit.models.combat.holds import left_by, standard
@@ -118,7 +118,7 @@ def _switch(who: Group, kit: Kit, attack: Attack) -> Group:
         bruise = np.full(len(ally), max(kit.agility, 1), fight.lineup.number)
         harm.hurt(ally, harm.after_defenses(ally, bruise, harm.Kind("bludgeoning", False)))
         ally = ally.where(unless(lasting.can_react(ally), has(ally, "immobile")))
-        ally[fight.has_reaction] = False
+        allowance.use_up(ally, allowance.REACTION)
         ground.shift(ally, ally.own(fight.lineup.speed) // 2 * ground.rearward(ally))
         ally.log("{who} withdraws safely.")
     return who.where(attacks)

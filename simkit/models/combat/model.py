@@ -158,7 +158,7 @@ class Combat(Model):
     def typical_steps(self) -> int:
         # A turn of a fight is far more work than a step of most models, and more so the more there is to choose from.
         effort = max(
-            2 + len(each.lineup.priorities[kit]) * (not kit.is_plain) * 3
+            2 + len(each.lineup.priorities[kit]) * (each.lineup.terms.has_maneuvers or not kit.is_plain) * 3
             for each in self.skirmishes
             for kit in each.lineup.kits
         )

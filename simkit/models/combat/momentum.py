@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from simkit.arrays import Ints, at_most, ones
-from simkit.models.combat import ground, lasting, outlook
+from simkit.arrays import Ints, Mask, at_most
+from simkit.models.combat import allowance, ground, lasting, outlook, vessels
+from simkit.models.combat.allowance import BONUS_ACTION, REACTION
 from simkit.models.combat.group import Group, unless
 from simkit.models.combat.kit import Kit
-from simkit.models.combat.luck import Luck
-from simkit.models.combat.state import Fight, count
+from simkit.models.combat.state import count
 from simkit.rules.actions import MELEE_REACH
 
 
@@ -28,94 +28,77 @@ def lose(who: Group, why: str) -> None:
         who.log("{who} loses momentum {why}, and has {after}.", why=why, after=after)
 
 
-def _on_loan(who: Group, other: Group | None) -> Ints:
-    """Its vessel's momentum counts against those who are not aboard. With no other, against all its enemies."""
-    lineup = who.fight.lineup
-    if other is None:
-        apart = ~who.own(lineup.rides_with_an_enemy)
-    else:
-        apart = who.own(lineup.vessel) != other.own(lineup.vessel)
-    return who[who.fight.borrowed] * ones(apart)
-
-
 def available(who: Group, other: Group | None) -> Ints:
     fight, pool = who.fight, who.fight.lineup.terms.pool
     assert pool
-    return (
-        at_most(who[fight.momentum] + _on_loan(who, other), pool.size) if fight.borrowed.size else who[fight.momentum]
-    )
+    if (loan := vessels.on_loan(who, other)) is None:
+        return who[fight.momentum]
+    return at_most(who[fight.momentum] + loan, pool.size)
 
 
-def spend(who: Group, points: Ints | int) -> None:
-    who[who.fight.momentum] -= points
+def spend(who: Group, points: Ints | int, against: Group | None = None) -> None:
+    """Against another, its vessel's go first, which it would lose anyway."""
     count(who, "momentum_spent", points)
-
-
-def spend_against(who: Group, other: Group, points: Ints) -> None:
-    """Its vessel's first, which it would lose anyway."""
-    if who.fight.borrowed.size:
-        borrowed = np.minimum(_on_loan(who, other), points)
-        who[who.fight.borrowed] -= borrowed
-        count(who, "momentum_spent", borrowed)
-        if who.fight.now.tracing and borrowed[0]:
-            who.log("{who} draws {borrowed} momentum from its vessel.", borrowed=borrowed)
+    if against is not None and (loan := vessels.on_loan(who, against)) is not None:
+        borrowed = at_most(loan, points) if isinstance(points, int) else np.minimum(loan, points)
+        drawing = who.at(places := (borrowed > 0).nonzero()[0])
+        drawing[who.fight.borrowed] -= borrowed.take(places)
+        drawing.log("{who} draws {borrowed} momentum from its vessel.", borrowed=borrowed)
         points = points - borrowed
-    spend(who, points)
+    who[who.fight.momentum] -= points
 
 
 def start_turn(who: Group) -> None:
-    if (scene := who.fight.lineup.terms.scene) and scene.boost:
-        gain(who.where(unless(who.luck.chance("boost", scene.boost), lasting.has(who, "immobile"))), "the scene")
+    if boost := who.fight.lineup.terms.scene.boost:
+        gain(who.where(unless(who.luck.chance("boost", boost), lasting.has(who, "immobile"))), "the scene")
 
 
 def end_turn(who: Group, kit: Kit) -> None:
     """One who has moved under 20 feet loses 1, unless it retains."""
     fight, terms = who.fight, who.fight.lineup.terms
-    if terms.scene and terms.scene.running:
+    if not terms.gives_momentum or terms.scene.running:
         return
-    retained_before = who[fight.retained]
+    holds, again = who[fight.momentum] > 0, who[fight.retained]
+    if not (places := (holds | again).nonzero()[0]).size:
+        return
+    who, again = who.at(places), again.take(places)
     who[fight.retained] = False
-    places = ((who[fight.momentum] > 0) & (who[fight.this_turn.moved] < ground.RUN_UP) & who[fight.live]).nonzero()[0]
-    if not places.size:
-        return
-    slow, again = who.at(places), retained_before.take(places)
-    can_act = lasting.is_able(slow)
-    # With nobody in its way, it simply keeps moving where it is.
-    circles = can_act & (slow[fight.this_turn.moved] + slow[fight.this_turn.movement] >= ground.RUN_UP)
+    slows = holds.take(places) & who[fight.live]
+    if terms.has_ground:
+        slows &= who[fight.this_turn.moved] < ground.RUN_UP
+    can_act = slows & lasting.is_able(who)
     if terms.in_feet:
-        circles &= ~ground.has_met_an_enemy(slow, MELEE_REACH)
-        circles[circles] = ~ground.is_engaged(slow.where(circles))
-    slow.where(circles).log("{who} keeps moving, and so keeps its momentum.")
-    has_bonus = slow[fight.has_bonus]
-    if kit.creature.retain_when is None:
-        retains = has_bonus & ~again
+        circles = _keeps_moving(who, can_act)
+        slows, can_act = slows ^ circles, can_act ^ circles
+    lose(who.where(slows ^ _retain(who, kit, can_act, again)), "by standing still")
+
+
+def _keeps_moving(who: Group, able: Mask) -> Mask:
+    """With nobody in its way, it simply does so where it is."""
+    turn = who.fight.this_turn
+    circles = able & (who[turn.moved] + who[turn.movement] >= ground.RUN_UP)
+    circles &= ~ground.has_met_an_enemy(who, MELEE_REACH)
+    if (places := circles.nonzero()[0]).size:
+        circles[places] = ~ground.is_engaged(who.at(places))
+    if who.fight.now.tracing:
+        who.where(circles).log("{who} keeps moving, and so keeps its momentum.")
+    return circles
+
+
+def _retain(who: Group, kit: Kit, able: Mask, again: Mask) -> Mask:
+    """Gives who do. `again` is where they did on their last turn too."""
+    fight, pool, wanted = who.fight, who.fight.lineup.terms.pool, kit.creature.retain_when
+    has_bonus = allowance.has(who, BONUS_ACTION)
+    if wanted is None:
+        retains = able & has_bonus & ~again
     else:
-        may_pay = bool(terms.pool and terms.pool.size > 1)
-        retains = (has_bonus | slow[fight.has_reaction]) & (~again | may_pay)
-        retains &= outlook.holds(kit.creature.retain_when, slow)
-    retains &= can_act & ~circles
-    slow.where(retains & ~has_bonus)[fight.has_reaction] = False
-    keeping = slow.where(retains)
-    keeping[fight.has_bonus], keeping[fight.retained] = False, True
+        retains = able & (has_bonus | allowance.has(who, REACTION)) & outlook.holds(wanted, who)
+        retains = retains if pool and pool.size > 1 else retains & ~again
+        allowance.use_up(who.where(retains & ~has_bonus), REACTION)
+    keeping = who.where(retains)
+    allowance.use_up(keeping, BONUS_ACTION)
+    keeping[fight.retained] = True
     keeping.log("{who} retains momentum{cost}.", cost=", paying 1" if again[0] else "")
-    spend(slow.where(retains & again), 1)
-    lose(slow.where(~retains & ~circles), "by standing still")
-
-
-def lend_to_riders(fight: Fight) -> None:
-    """At the start of a round. So a vessel's loss reaches its riders only when the round is over."""
-    if fight.borrowed.size:
-        for row in (fight.lineup.vessel >= 0).nonzero()[0]:
-            fight.borrowed[row] = fight.vessels[fight.lineup.vessel[row]]
-
-
-def move_vessels(fight: Fight) -> None:
-    pool = fight.lineup.terms.pool
-    for number, vessel in enumerate(fight.lineup.terms.vessels if pool else ()):
-        assert pool
-        luck, before = Luck(fight.seeds, f"{fight.round} vessel {number}"), fight.vessels[number].copy()
-        points = pool.lose(pool.gain(before, luck.chance("boost", vessel.boost)), luck.chance("slows", vessel.slows))
-        fight.vessels[number] = points = points * ones(~luck.chance("halts", vessel.halts))
-        fight.now.log(
-            fight.live & (points != before), "The vessel {name} has momentum {points}.", name=vessel.name, points=points
-        )
+    if wanted is not None:
+        spend(who.where(retains & again), 1)
+    return retains

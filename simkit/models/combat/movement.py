@@ -45,7 +45,7 @@ def provoke(who: Group, destination: Ints | None = None) -> None:
     lineup = fight.lineup
     reach = lineup.table("threat", lambda kit: kit.melee_attack.reach if kit.melee_attack else -1)
     reach = reach[lineup.sides[side], None]
-    left = both(who.across(fight.has_reaction, side), reach >= 0)
+    left = both(lasting.can_react(who.whole_side(side)), reach >= 0)
     if lineup.terms.has_ground and destination is None:
         left &= ground.gaps(who, side) <= reach
     elif destination is not None:

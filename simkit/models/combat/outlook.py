@@ -7,8 +7,8 @@ import numpy as np
 
 from simkit.arrays import Array, Ints, Mask, count
 from simkit.conditions import Condition
-from simkit.models.combat import ground, lasting
-from simkit.models.combat.group import PARTY, Group
+from simkit.models.combat import ground, lasting, vessels
+from simkit.models.combat.group import PARTY, Group, any_of
 from simkit.models.combat.lineup import Lineup
 from simkit.models.combat.state import DEATH_SAVES
 from simkit.rules.sparse import SIZES
@@ -50,9 +50,9 @@ def _is_spare(who: Group) -> Reading:
     fight, terms = who.fight, who.fight.lineup.terms
     if not terms.pool or terms.free_maneuvers:
         return True
-    fading = False if terms.scene and terms.scene.running else who[fight.retained]
-    on_loan = (who[fight.borrowed] > 0) & ~who.own(fight.lineup.rides_with_an_enemy) if fight.borrowed.size else False
-    return (who[fight.momentum] >= terms.pool.size) & bool(terms.scene and terms.scene.boost) | fading | on_loan
+    fading = False if terms.scene.running else who[fight.retained]
+    overflowing = who[fight.momentum] >= terms.pool.size if terms.scene.boost else False
+    return any_of(fading, overflowing, False if (loan := vessels.on_loan(who, None)) is None else loan > 0)
 
 
 # Each of these is also known about the target, as `target_hp` and so on, wherever there is one.

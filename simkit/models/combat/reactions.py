@@ -1,13 +1,13 @@
 """What a creature does about a blow that is aimed at it, or at a friend."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from simkit.arrays import Ints, Mask, at_least, both, ones
-from simkit.models.combat import choosing, ground, lasting, momentum, outlook, supplies, targets
+from simkit.models.combat import allowance, choosing, ground, lasting, momentum, outlook, supplies, targets
 from simkit.models.combat.blow import Blow
-from simkit.models.combat.group import Group, unless
+from simkit.models.combat.group import Group, any_of
 from simkit.models.combat.harm import Kind
 from simkit.models.combat.holds import Hold
 from simkit.models.combat.rolls import check
@@ -32,7 +32,7 @@ def parry(blow: Blow, hits: Mask, total: Ints, ac: Ints) -> Mask:
             wanted = outlook.holds(reaction.when, who, blow.user.at(places), {"melee": blow.attack.is_melee})
             places = places[wanted & lasting.can_react(who) & supplies.can_pay(who, kit, reaction)]
             who, hits[places] = blow.target.at(places), False
-            who[fight.has_reaction] = False
+            allowance.use_up(who, allowance.REACTION)
             supplies.pay(who, kit, reaction)
             who.log("{who} turns it into a miss with {name}.", name=reaction.name)
             if reaction.condition:
@@ -46,42 +46,39 @@ def dodge_uncannily(blow: Blow, damage: Ints) -> Ints:
         return damage
     dodges = target.own(able) & lasting.can_react(target) & (damage > 0)
     dodging = target.where(dodges)
-    dodging[target.fight.has_reaction] = False
+    allowance.use_up(dodging, allowance.REACTION)
     dodging.log("{who} halves the damage with uncanny dodge.")
     return damage >> ones(dodges)
 
 
-def _reacting(
-    who: Group, blow: Blow, use: str, fits: Callable[[str, Blow], Mask] | None = None, incoming: Ints | int = 0
+def _answers(
+    who: Group, blow: Blow, use: str, ready: Mask, fits: choosing.Fits | None = None, incoming: Ints | int = 0
 ) -> Iterator[tuple[Blow, Ints]]:
-    """Those who answer a blow with this maneuver, having paid: as their own blow at its maker, and their places."""
-    fight, knows = who.fight, who.fight.lineup.knows(who.side, use)
-    if knows is None or not len(who):
-        return
-    ready = ((choosing.means(who, blow.user) > 0) & lasting.can_react(who)).nonzero()[0]
-    for kit, own in who.at(ready).by_kit():
-        places = ready.take(own)
-        coming = incoming if isinstance(incoming, int) else incoming.take(places)
-        answers = Blow(who.at(places).during(use), blow.user.at(places), kit, blow.attack, incoming=coming)
-        for entry, chosen in choosing.first_fitting(answers, (use,), fits):
-            answer = answers.at(chosen)
-            choosing.pay(answer.user, answer.target, entry)
-            answer.user[fight.has_reaction] = False
-            yield answer, places.take(chosen)
+    """Those of the ready who answer a blow with this maneuver, having paid: their own blow at its maker, and where."""
+    lineup, who = who.fight.lineup, who.during(use)
+    for kit, own in who.masks_by_kit():
+        if listed := [each for each in lineup.maneuvers[kit] if each.use == use]:
+            answers, able = (
+                Blow(who, blow.user, kit, blow.attack, incoming=incoming),
+                ready if own is True else ready & own,
+            )
+            for entry, places in choosing.chosen(answers, [(each, able) for each in listed], fits):
+                answer = Blow(who.at(places), blow.user.at(places), kit, blow.attack)
+                choosing.pay(answer.user, answer.target, entry)
+                yield answer, places
 
 
 def cancel(blow: Blow) -> None:
     fight, size = blow.user.fight, SIZES.index(blow.kit.creature.size)
     if fight.lineup.knows(blow.target.side, "cancel") is None or not (blow.action and blow.attack.is_melee):
         return
-    if size > SIZES.index("large"):
+    if size > SIZES.index("large") or not len(charge := blow.where(ground.is_charging(blow.user))):
         return
-    charge = blow.where(ground.is_charging(blow.user))
 
-    def fits(_: str, answer: Blow) -> Mask:
-        return answer.user.everywhere(size <= SIZES.index(answer.kit.creature.size) + 1)
+    def fits(_: str, answer: Blow) -> bool:
+        return size <= SIZES.index(answer.kit.creature.size) + 1
 
-    for answer, _ in _reacting(charge.target, charge, "cancel", fits):
+    for answer, _ in _answers(charge.target, charge, "cancel", choosing.can_answer(charge.target, charge.user), fits):
         stopped = answer.target.where(
             check(answer.user, "contest", _CONTEST) > check(answer.target, "contest", _CONTEST)
         )
@@ -96,51 +93,64 @@ def momentum_dodge(blow: Blow) -> Ints | int:
     if fight.lineup.knows(blow.target.side, "momentum_dodge") is None:
         return 0
     bonus = np.zeros(len(blow), fight.lineup.number)
-    for answer, places in _reacting(blow.target, blow, "momentum_dodge"):
+    for answer, places in _answers(blow.target, blow, "momentum_dodge", choosing.can_answer(blow.target, blow.user)):
         bonus[places] = rolled = answer.user.luck.die("dodge", 4)
         answer.user[fight.exposed] += rolled
     return bonus
 
 
 def intercept(blow: Blow, damage: dict[Kind, Ints]) -> None:
-    """Lowers the damage, in place. The chance is the target's if it has the means, else the first ally's in reach."""
-    fight, target = blow.user.fight, blow.target
-    knows = fight.lineup.knows(target.side, "interception")
-    if knows is None or target.side == blow.user.side:
+    """Lowers the damage, in place."""
+    fight = blow.user.fight
+    knows = fight.lineup.knows(blow.target.side, "interception")
+    if knows is None or blow.target.side == blow.user.side:
         return
     first, *rest = damage.values()
     total = sum(rest, first.copy())
-    rows = fight.lineup.sides[target.side]
-    ready = both(target.across(fight.has_reaction, target.side), knows[rows, None]) & (total > 0)
-    if fight.lineup.terms.free_maneuvers:
-        ready &= target.across(fight.has_bonus, target.side)
-    else:
-        points = target.across(fight.momentum, target.side)
-        ready &= (points + target.across(fight.borrowed, target.side) if fight.borrowed.size else points) > 0
-    if fight.lineup.terms.has_ground and len(ready) > 1:
-        ready &= ground.gaps(target, target.side) <= MELEE_REACH
-    is_itself = np.arange(rows.start, rows.stop, dtype=np.uint8)[:, None] == target.rows
-    places, who = targets.pick_by(target, target.side, "strongest", ready, ones(is_itself))
-    for answer, chosen in _reacting(who, blow.at(places), "interception", incoming=total.take(places)):
-        chosen, rolled = places.take(chosen), answer.user.luck.die("d4", 4, dtype=fight.lineup.number)
+    found, who = _interceptor(blow, knows)
+    for answer, places in _answers(who, blow, "interception", found & (total > 0), incoming=total):
+        rolled = answer.user.luck.die("d4", 4)
         answer.user[fight.exposed] += rolled
-        stopped = at_least(rolled + answer.kit.agility, 0)
+        stopped = np.zeros(len(blow), fight.lineup.number)
+        stopped[places] = at_least(rolled + fight.lineup.number(answer.kit.agility), 0)
         answer.user.log("{who} stops up to {stopped} damage.", stopped=stopped)
         for amount in damage.values():
-            taken_off = np.minimum(stopped, amount.take(chosen))
-            amount[chosen] -= taken_off
+            taken_off = np.minimum(stopped, amount)
+            amount -= taken_off
             stopped -= taken_off
 
 
-def rushed_parries(missed: Blow) -> Iterator[Blow]:
-    def fits(_: str, answer: Blow) -> Mask:
-        weapon = answer.kit.melee_attack
-        if weapon is None:
-            return answer.user.everywhere(False)
-        in_reach = (ground.gap(answer.user, answer.target) <= weapon.reach) & (answer.target[answer.user.fight.hp] > 0)
-        return unless(in_reach, weapon.means == "weapon" and lasting.has(answer.user, "is disarmed"))
+def _interceptor(blow: Blow, knows: Mask) -> tuple[Mask, Group]:
+    """Where anyone has the chance, and who: the target if it has the means, else the first ally in reach that has."""
+    target, side = blow.target, blow.target.whole_side(blow.target.side)
+    ready = both(choosing.can_answer(side, blow.user), side.own(knows))
+    if len(ready) == 1:
+        return ready[0], target.others(target.side, target.rows)
+    if target.fight.lineup.terms.has_ground:
+        ready &= ground.gaps(target, target.side) <= MELEE_REACH
+    found, rows = targets.first_preferring(target.rows, side.rows, ready)
+    return found, target.others(target.side, rows)
 
-    for answer, _ in _reacting(missed.target, missed, "rushed_parry", fits):
+
+def rushed_parries(blow: Blow, missed: Mask) -> Iterator[Blow]:
+    fight = blow.user.fight
+    if fight.lineup.knows(blow.target.side, "rushed_parry") is None:
+        return
+
+    def fits(_: str, answer: Blow) -> Mask | bool:
+        if (weapon := answer.kit.melee_attack) is None:
+            return False
+        barred = any_of(
+            fight.lineup.terms.has_ground and ground.gap(answer.user, answer.target) > weapon.reach,
+            weapon.means == "weapon" and lasting.has(answer.user, "is disarmed"),
+            # An earlier target of the same sweep may have struck it down.
+            blow.attack.targets > 1 and answer.target[fight.hp] == 0,
+        )
+        return not barred if isinstance(barred, bool) else ~barred
+
+    for answer, _ in _answers(
+        blow.target, blow, "rushed_parry", missed & choosing.can_answer(blow.target, blow.user), fits
+    ):
         assert answer.kit.melee_attack
         target = answer.user.others(answer.target.side, answer.target.rows)
-        yield Blow(answer.user, target, answer.kit, answer.kit.melee_attack, disadvantage=answer.user.everywhere())
+        yield Blow(answer.user, target, answer.kit, answer.kit.melee_attack, disadvantage=True)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simkit.arrays import Ints, Mask, at_least, narrow
+from simkit.arrays import Ints, Mask, at_least, narrow, ones
 from simkit.engine.step import Step
 from simkit.models.combat import (
     acting,
+    allowance,
     ground,
     harm,
     initiative,
@@ -18,6 +19,7 @@ from simkit.models.combat import (
     segments,
     supplies,
     upkeep,
+    vessels,
 )
 from simkit.models.combat.group import FOES, PARTY, Group
 from simkit.models.combat.kit import LEGENDARY_ACTIONS, Kit
@@ -30,11 +32,12 @@ def play_round(fight: Fight, now: Step) -> None:
     fight.now = now
     fight.round += 1
     fight.rounds += fight.live
-    if fight.round == 2 and terms.surprised is not None and lineup.reacts:
-        fight.has_reaction[lineup.sides[terms.surprised]] = fight.hp[lineup.sides[terms.surprised]] > 0
+    if fight.round == 2 and terms.surprised is not None and lineup.has_allowances:
+        recovered = lineup.sides[terms.surprised]
+        fight.unspent[recovered] = ones(fight.hp[recovered] > 0) * allowance.REACTION
     if lineup.reorders and fight.round > 1:
         initiative.put_in_order(fight, fight.initiative)
-    momentum.lend_to_riders(fight)
+    vessels.lend_to_riders(fight)
     for turn, rows in enumerate(fight.order):
         fight.turn = turn
         if lineup.casts_slowly:
@@ -45,7 +48,7 @@ def play_round(fight: Fight, now: Step) -> None:
         _land_spells(fight, None)
     if lineup.reorders:
         fight.initiative[:] = fight.next_initiative + segments.head_starts(fight)
-    momentum.move_vessels(fight)
+    vessels.move(fight)
 
 
 def _play_turn(fight: Fight, rows: Ints, due: Ints) -> None:
@@ -90,30 +93,32 @@ def _take_turn(who: Group, kit: Kit) -> None:
         who.log("{who} is surprised.")
     else:
         _spend_turn(lasting.able(who) if lineup.bits("incapacitated") else who, kit)
-    if lineup.terms.pool and lineup.terms.has_maneuvers:
-        momentum.end_turn(who, kit)
+    momentum.end_turn(who, kit)
 
 
 def _refresh(who: Group, kit: Kit) -> None:
-    fight, turn = who.fight, who.fight.this_turn
+    fight, lineup = who.fight, who.fight.lineup
     ready = not fight.is_surprised(kit.side)
-    if fight.lineup.reacts:
-        who[fight.has_reaction] = ready
+    if lineup.has_allowances:
+        who[fight.unspent] = allowance.BOTH * ready
+    if fight.exposed.size:
+        who[fight.exposed] = 0
     upkeep.regenerate(who, kit)
-    if fight.lineup.is_plain(kit):
-        return
-    supplies.recharge(who, kit)
-    who[fight.has_bonus] = ready
+    if not lineup.is_plain(kit):
+        supplies.recharge(who, kit)
+        _open_account(who, kit, ready)
+    if lineup.terms.pool:
+        momentum.start_turn(who)
+
+
+def _open_account(who: Group, kit: Kit, ready: bool) -> None:
+    turn = who.fight.this_turn
     # The trials in which another kind has this turn are played before or after, so theirs can be wiped too.
     turn.has_action.fill(ready)
     for blank in (turn.attacked, turn.cast, turn.cancelled, turn.moved, turn.movement, turn.riders_used):
         blank.fill(0)
-    if ready and fight.lineup.terms.in_feet:
+    if ready and who.fight.lineup.terms.in_feet:
         who[turn.movement] = ground.speed_now(who, kit)
-    if fight.exposed.size:
-        who[fight.exposed] = 0
-    if fight.lineup.terms.pool:
-        momentum.start_turn(who)
 
 
 def _spend_turn(who: Group, kit: Kit) -> None:
@@ -128,8 +133,15 @@ def _spend_turn(who: Group, kit: Kit) -> None:
         upkeep.break_free(troubled, only_if_hurting=True)
     if lineup.is_plain(kit):
         for action in kit.actions:
-            acting.carry_out(who, kit, action)
-        return
+            acting.carry_out(who.during("attacks 0") if lineup.terms.has_maneuvers else who, kit, action)
+    else:
+        _choose_and_move(who, kit)
+    if lineup.reorders:
+        segments.hurry(who, kit)
+
+
+def _choose_and_move(who: Group, kit: Kit) -> None:
+    lineup = who.fight.lineup
     if lineup.casts_slowly:
         segments.burn_body_fuel(who, kit)
     acting.act(who, kit)
@@ -137,8 +149,6 @@ def _spend_turn(who: Group, kit: Kit) -> None:
         upkeep.break_free(who, only_if_hurting=False)
     if lineup.terms.in_feet:
         movement.advance(who, kit)
-    if lineup.reorders:
-        segments.hurry(who, kit)
 
 
 def _get_up(who: Group, kit: Kit) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from simkit.arrays import Ints, Mask, at_least, ones
-from simkit.models.combat import choosing, lasting, outlook, supplies
+from simkit.models.combat import allowance, choosing, lasting, outlook, supplies
+from simkit.models.combat.allowance import BONUS_ACTION
 from simkit.models.combat.classes.features import BODY_FUEL, CONTROL_POINTS, SPONTANEITY_POINTS
 from simkit.models.combat.group import Group
 from simkit.models.combat.kit import Kit, slot_pool
@@ -108,28 +109,28 @@ def burn_body_fuel(who: Group, kit: Kit) -> None:
 def hurry(who: Group, kit: Kit) -> None:
     """Forge Ahead and Get Ahead, which share one bonus action."""
     fight, terms = who.fight, who.fight.lineup.terms
-    forge = [each for each in fight.lineup.maneuvers[kit] if each.use == "forge_ahead" and terms.has_maneuvers]
+    forge = [each for each in fight.lineup.maneuvers[kit] if each.use == "forge_ahead" and terms.gives_momentum]
     may_get_ahead = terms.segments and (
         terms.segments.get_ahead == "everyone" or (terms.segments.get_ahead == "casters" and kit.casts)
     )
     if not (forge or may_get_ahead):
         return
-    who = who.where(who[fight.has_bonus] & lasting.is_able(who))
+    who = who.where(allowance.has(who, BONUS_ACTION) & lasting.is_able(who))
     for entry in forge[:1]:
         forging = who.where(who[fight.momentum] > 0)
         if len(forging := forging.where(outlook.holds(entry.when, forging))):
             choosing.pay(forging, forging, entry)
-            forging[fight.has_bonus] = False
+            allowance.use_up(forging, BONUS_ACTION)
             forging[fight.next_initiative] += kit.creature.proficiency_bonus
     if terms.segments and may_get_ahead:
         # The bonus action is worth more for retaining momentum.
-        if terms.pool and not (terms.scene and terms.scene.running):
-            who = who.where((who[fight.momentum] == 0) | ~who[fight.has_bonus] | who[fight.retained])
+        if terms.pool and not terms.scene.running:
+            who = who.where((who[fight.momentum] == 0) | ~allowance.has(who, BONUS_ACTION) | who[fight.retained])
         lead = np.full(len(who), kit.creature.proficiency_bonus // 2, fight.initiative.dtype)
         if terms.segments.capped:
             lead = np.minimum(lead, at_least(who[fight.rolled_initiative] - who[fight.next_initiative], 0))
         who[fight.casting.head_start] = lead
-        who.where(lead > 0)[fight.has_bonus] = False
+        allowance.use_up(who.where(lead > 0), BONUS_ACTION)
         who.where(lead > 0).log("{who} uses Get Ahead, for +{lead} initiative next round.", lead=lead)
 
 

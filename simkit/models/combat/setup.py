@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, Mask, at_least, count, int_type
+from simkit.arrays import Array, Ints, IntType, Mask, at_least, count, int_type, ones
 from simkit.engine.step import Step
-from simkit.models.combat import ground, initiative
+from simkit.models.combat import allowance, ground, initiative
 from simkit.models.combat.group import FOES, PARTY
 from simkit.models.combat.lineup import Lineup
 from simkit.models.combat.luck import fight_seeds
@@ -49,8 +49,8 @@ def begin(
         fight.reserves = arrival.reserves
     for side, rows in enumerate(lineup.sides):
         fight.standing[side] = count(fight.hp[rows] > 0)
-        for ready in filter(len, (fight.has_reaction, fight.has_bonus)):
-            ready[rows] = (fight.hp[rows] > 0) & (lineup.terms.surprised != side)
+        if lineup.has_allowances and lineup.terms.surprised != side:
+            fight.unspent[rows] = ones(fight.hp[rows] > 0) * allowance.BOTH
     fight.live &= fight.standing.min(axis=0) > 0
     if lineup.terms.has_ground:
         ground.line_up(fight)
@@ -79,6 +79,12 @@ def _fill_hit_points(fight: Fight, now: Step, name: str, arrival: Arrival | None
             fight.failures[row] = DEATH_SAVES * (levels == DEAD)
 
 
+def _exposure_type(lineup: Lineup) -> IntType:
+    """Each reaction costs at most 1d4 of AC, but a creature may lunge with every attack."""
+    lunges = lineup.terms.in_feet and any(lineup.knows(side, "lunge") is not None for side in (PARTY, FOES))
+    return lineup.number if lunges else np.int8
+
+
 def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
     terms, number, creatures = lineup.terms, lineup.number, len(lineup)
 
@@ -99,7 +105,6 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         np.int8,
         int_type(2 ** max(len(kit.riders) for kit in lineup.kits)),
     ]
-    plain = all(map(lineup.is_plain, lineup.kits))
     return Fight(
         lineup=lineup,
         now=now,
@@ -129,8 +134,7 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         },
         pools={pool: np.repeat(full[:, None], now.size, axis=1) for pool, full in lineup.pools.items()},
         reserves={},
-        has_reaction=cells(bool, lineup.reacts),
-        has_bonus=cells(bool, not plain),
+        unspent=cells(np.int8, lineup.has_allowances),
         position=cells(number, terms.has_ground),
         last_target=cells(np.uint8, terms.has_ground),
         aloft=cells(bool, terms.in_feet and any(map(ground.stays_aloft, lineup.kits))),
@@ -140,7 +144,7 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         retained=cells(bool, terms.pool),
         borrowed=cells(np.int8, terms.pool and terms.vessels),
         vessels=cells(np.int8, rows=len(terms.vessels)),
-        exposed=cells(number, terms.has_maneuvers),
+        exposed=cells(_exposure_type(lineup), terms.has_maneuvers),
         this_turn=Turn(*map(trials, account)),
         casting=Casting(*(cells(dtype, terms.segments) for dtype in (np.int16, np.int8, counts, bool, counts))),
         counts={outcome: trials(np.int32) for outcome in counted_outcomes(lineup)},

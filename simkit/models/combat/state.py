@@ -5,6 +5,8 @@ An array that only some rule needs is empty in a scenario without that rule, whi
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from simkit.arrays import Array, Ints, Mask
 from simkit.engine.step import Step
 from simkit.models.combat.group import FOES, PARTY, Group
@@ -89,8 +91,8 @@ class Fight:
     pools: dict[str, Ints]
     # What the party keeps back for later fights.
     reserves: dict[str, Ints]
-    has_reaction: Mask
-    has_bonus: Mask
+    # Bits: its reaction and its bonus action.
+    unspent: Ints
     position: Ints
     # The row of the enemy that it last attacked, or at first of any enemy.
     last_target: Ints
@@ -134,4 +136,4 @@ class Fight:
 def count(who: Group, outcome: str, amount: Ints | int = 1) -> None:
     """Adds to one of a side's outcomes."""
     tally = who.fight.counts[outcome if who.side == PARTY else f"foe_{outcome}"]
-    who[tally] += amount
+    np.add.at(tally, who.trials, np.asarray(amount, tally.dtype))

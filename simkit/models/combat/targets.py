@@ -149,6 +149,14 @@ def _row_by(aim: str, among: Mask, values: Ints) -> tuple[Mask, Ints]:
     return countdown > 0, size - countdown
 
 
+def first_preferring(own: Ints, rows: Ints, among: Mask) -> tuple[Mask, Ints]:
+    """Whether anyone is among them, and the row of the first, unless its own is one. `rows` is a column."""
+    ranks = (rows + np.uint8(1)) * (rows != own).view(np.uint8) | (~among).view(np.uint8) * np.uint8(_NOBODY)
+    best = ranks.min(axis=0)
+    found = best != _NOBODY
+    return found, own + (best - np.uint8(1) - own) * (found & (best > 0)).view(np.uint8)
+
+
 def _at_random(who: Group, among: Mask) -> tuple[Mask, Ints]:
     choices = count(among)
     to_skip, row = who.luck.below("target", choices).astype(choices.dtype), np.zeros_like(choices)

@@ -1,6 +1,7 @@
 """The rules of one fight that both sides play under."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
@@ -72,7 +73,7 @@ class Terms:
     exhaustion: ExhaustionRules
     morale: int | None = None
     pool: MomentumPool | None = None
-    scene: Scene | None = None
+    scene: Scene = field(default_factory=Scene)
     vessels: tuple[Vessel, ...] = ()
     ranged_maneuvers: bool = False
     free_maneuvers: bool = False
@@ -82,25 +83,29 @@ class Terms:
     # The party may come to the fight with momentum.
     arrives_moving: bool = False
 
-    @property
+    @cached_property
     def category(self) -> int:
         return sum(self.distance >= feet for feet in RANGE_CATEGORIES.values()) - 1
 
-    @property
+    @cached_property
     def has_ground(self) -> bool:
         """Whether it matters where anyone stands."""
         return bool(self.category if self.range_categories else self.distance)
 
-    @property
+    @cached_property
     def in_feet(self) -> bool:
         return self.has_ground and not self.range_categories
 
-    @property
+    @cached_property
+    def gives_momentum(self) -> bool:
+        """Whether anyone can ever have points of its own."""
+        return bool(self.pool and (self.has_ground or self.arrives_moving or self.scene.boost))
+
+    @cached_property
     def has_maneuvers(self) -> bool:
         """Whether anyone can ever have the means for one."""
-        has_source = self.has_ground or self.vessels or self.arrives_moving or (self.scene and self.scene.boost)
-        return bool(self.free_maneuvers or (self.pool and has_source))
+        return bool(self.free_maneuvers or self.gives_momentum or (self.pool and self.vessels))
 
-    @property
+    @cached_property
     def reorders(self) -> bool:
         return bool(self.initiative_merge or self.segments or (self.range_categories and self.has_ground))
