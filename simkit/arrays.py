@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from simkit.errors import InputError
 
@@ -121,8 +121,13 @@ def between(values: Ints, floor: int, ceiling: int, out: Ints | None = None) -> 
 
 
 def _row_of(number: int, like: Ints) -> Ints:
-    row = np.empty(like.shape[-1:], like.dtype)
-    row.fill(number)
+    return filled(like.shape[-1:], number, like.dtype)
+
+
+def filled(size: int | tuple[int, ...], value: float, dtype: DTypeLike) -> Array:
+    """`np.full`, which takes longer to call than a short row takes to fill."""
+    row = np.empty(size, dtype)
+    row.fill(value)
     return row
 
 

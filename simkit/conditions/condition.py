@@ -40,6 +40,13 @@ class Condition:
         """Whether it always holds or never does, or None when that depends on a name."""
         return None if self.names else bool(self.holds({}))
 
+    @cached_property
+    def parts(self) -> tuple["Condition", ...]:
+        """What `and` joins in it. It holds where they all do."""
+        if not isinstance(self.node, Both):
+            return (self,)
+        return tuple(part for operand in self.node.operands for part in Condition(self.text, operand).parts)
+
     def is_yes_no(self, yes_no_names: Collection[str]) -> bool:
         if isinstance(self.node, Name):
             return self.node.name.lower() in map(str.lower, yes_no_names)

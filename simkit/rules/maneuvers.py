@@ -15,6 +15,7 @@ REACTIONS = ("cancel", "interception", "momentum_dodge", "rushed_parry")
 MANEUVERS = tuple(sorted((*BEFORE_DAMAGE, *AFTER_DAMAGE, *REACTIONS, "lunge", "switch")))
 # What `initiative_merge` adds.
 INITIATIVE_USES = ("extra_damage", "forge_ahead", "outmaneuver")
+ON_A_HIT = (*BEFORE_DAMAGE, *AFTER_DAMAGE, "extra_damage", "outmaneuver")
 
 
 def _spelled(written: Any) -> str:

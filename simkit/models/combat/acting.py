@@ -1,6 +1,6 @@
 """Going down a priority list, and carrying out what it picks."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -71,7 +71,7 @@ def willing(who: Group, kit: Kit, action: Action) -> Group:
     if len(who) and action.concentration:
         who = who.where(unless(who.everywhere(), lasting.is_concentrating(who)))
     if len(who) and action.when:
-        who = who.where(outlook.holds(action.when, who))
+        who = outlook.meeting(action.when, who)
     if len(who):
         who = lasting.able(who)
     return who.where(_has_target(who, kit, action)) if len(who) and action.parts else who
@@ -90,10 +90,22 @@ def _has_target(who: Group, kit: Kit, action: Action) -> Mask:
         unsure = who.at(places := (~found).nonzero()[0])
         fit = targets.eligible(unsure, kit, part)
         if has_ground:
-            stretch = movement.movement_left(unsure) + maneuvers.lunge_reach(unsure, kit, part, action)
-            fit &= ground.gaps(unsure, targets.side_of(who, part)) <= part.far + stretch
+            fit &= ground.gaps(unsure, targets.side_of(who, part)) <= part.far + _stretch(kit, part, action, unsure)
         found[places] = in_any(fit)
     return found
+
+
+def _stretch(kit: Kit, part: Attack, action: Action, who: Group) -> Ints | int:
+    """How much further than an attack's range it can get."""
+    return movement.movement_left(who) + maneuvers.lunge_reach(who, kit, part, action)
+
+
+def _reaches(who: Group, kit: Kit, part: Attack, action: Action, target: Group) -> Mask:
+    """From where it stands."""
+    short = ground.gap(who, target) - part.far
+    if (places := (short > 0).nonzero()[0]).size:
+        short[places] -= maneuvers.lunge_reach(who.at(places), kit, part, action)
+    return short <= 0
 
 
 def take_up(who: Group, kit: Kit, action: Action) -> Ints:
@@ -120,7 +132,7 @@ def carry_out(who: Group, kit: Kit, action: Action, level: Ints | None = None) -
         for time in range(part.times):
             user = (who if first else lasting.able(who)).during(f"{number} {time}")
             if part is not action and part.when:
-                user = user.where(outlook.holds(part.when, user))
+                user = outlook.meeting(part.when, user)
             if fight.lineup.terms.has_maneuvers:
                 user = maneuvers.free_to_attack(user, kit, part, action, first)
             if len(user):
@@ -141,14 +153,12 @@ def _use(who: Group, kit: Kit, part: Attack, action: Action, scales: bool) -> No
     if part.directed_at == "self":
         attack.resolve(blow(who, who))
         return
-    stretch = movement.movement_left(who) + maneuvers.lunge_reach(who, kit, part, action)
-    places, target = targets.choose_target(who, kit, part, stretch)
+    places, target = targets.choose_target(who, kit, part, partial(_stretch, kit, part, action))
     who = who.at(places)
     # Those who fight in front wade in before they breathe or sweep, so as to catch more.
     wades_in = part.targets > 1 and kit.rank == "front" and part.directed_at == "enemy"
     if movement.approach(who, kit, target, min(MELEE_REACH, part.near) if wades_in else part.near):
-        stretch = maneuvers.lunge_reach(who, kit, part, action)
-        places = (lasting.is_able(who) & (ground.gap(who, target) <= part.far + stretch)).nonzero()[0]
+        places = (lasting.is_able(who) & _reaches(who, kit, part, action, target)).nonzero()[0]
         who, target = who.at(places), target.at(places)
     if who.fight.last_target.size and part.directed_at == "enemy":
         who[who.fight.last_target] = target.rows

@@ -1,10 +1,8 @@
 """One use of an attack on one target, in each of some trials."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
-
-import numpy as np
 
 from simkit.arrays import Ints, Mask
 from simkit.conditions import Condition
@@ -13,8 +11,6 @@ from simkit.models.combat.group import Group
 from simkit.models.combat.harm import Kind
 from simkit.models.combat.kit import Kit
 from simkit.rules.actions import Action, Attack, Effect
-
-_SHARE_WORTH_PICKING_OUT = 0.4
 
 
 @dataclass(slots=True)
@@ -41,31 +37,20 @@ class Blow:
     incoming: Ints | int = 0
 
     def __len__(self) -> int:
-        return len(self.user)
+        return self.user.size
 
     def at(self, places: Ints) -> "Blow":
-        if places.size == len(self):
+        if places.size == self.user.size:
             return self
-        part = Blow(self.user.at(places), self.target.at(places), self.kit, self.attack, self.action)
-        for name in _BY_TRIAL:
-            if isinstance(value := getattr(self, name), np.ndarray):
-                setattr(part, name, value.take(places))
+        user = self.user.at(places)
+        part = Blow(user, self.target.at(places, beside=user), self.kit, self.attack, self.action)
+        for name, value in zip(_BY_TRIAL, _values_by_trial(self), strict=True):
+            if value is not False:
+                setattr(part, name, value if isinstance(value, int) else value.take(places))
         return part
 
     def where(self, mask: Mask) -> "Blow":
         return self.at(mask.nonzero()[0])
-
-    def passing(self, among: Mask, tests: Sequence[Callable[["Blow"], Mask | bool]]) -> Ints:
-        """The places, among some, that pass every test. While they are many, asking all is quicker than picking."""
-        for done, test in enumerate(tests):
-            if np.count_nonzero(among) <= _SHARE_WORTH_PICKING_OUT * len(self):
-                places = among.nonzero()[0]
-                if not places.size:
-                    return places
-                return places.take(self.at(places).passing(np.ones(places.size, bool), tests[done:]))
-            if (passed := test(self)) is not True:
-                among = among & self.mask(passed)
-        return among.nonzero()[0]
 
     def mask(self, value: Mask | bool) -> Mask:
         return self.user.everywhere(value) if isinstance(value, bool) else value
@@ -104,3 +89,4 @@ _BY_TRIAL = (
     "extra_damage",
     "incoming",
 )
+_values_by_trial = attrgetter(*_BY_TRIAL)

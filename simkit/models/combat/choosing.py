@@ -1,14 +1,17 @@
 """Which maneuver a creature uses when it has the chance, and what it pays."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
 from simkit.arrays import Ints, Mask, at_most, ones
+from simkit.conditions import Condition
 from simkit.models.combat import allowance, lasting, momentum
 from simkit.models.combat.blow import Blow
 from simkit.models.combat.group import Group, unless
+from simkit.models.combat.sifting import passing
 from simkit.models.combat.state import count
 from simkit.rules.amounts import damage_on_success
 from simkit.rules.maneuvers import INITIATIVE_USES, REACTIONS, Maneuver
@@ -31,14 +34,12 @@ def can_answer(who: Group, other: Group) -> Mask:
     return (momentum.available(who, other) > 0) & lasting.can_react(who)
 
 
-def first_fitting(blow: Blow, uses: Collection[str], fits: Fits) -> Iterator[tuple[Maneuver, Ints]]:
-    """The entries of the user's list that go with its own attack, each with its places in the blow."""
-    fight, terms = blow.user.fight, blow.user.fight.lineup.terms
-    listed = [each for each in fight.lineup.maneuvers[blow.kit] if each.use in uses]
-    listed = [each for each in listed if terms.gives_momentum or each.use not in INITIATIVE_USES]
+def first_fitting(blow: Blow, listed: Sequence[Maneuver], fits: Fits) -> Iterator[tuple[Maneuver, Ints]]:
+    """Those of these entries that go with its own attack, each with its places in the blow."""
+    user = blow.user
     # A vessel's momentum does not count for the initiative order.
     purses = {
-        is_own: unless((blow.user[fight.momentum] if is_own else means(blow.user, blow.target)) > 0, blow.maneuvered)
+        is_own: unless((user[user.fight.momentum] if is_own else means(user, blow.target)) > 0, blow.maneuvered)
         for is_own in {each.use in INITIATIVE_USES for each in listed}
     }
     return chosen(blow, [(each, purses[each.use in INITIATIVE_USES]) for each in listed], fits)
@@ -47,23 +48,27 @@ def first_fitting(blow: Blow, uses: Collection[str], fits: Fits) -> Iterator[tup
 def chosen(
     blow: Blow, affordable: Sequence[tuple[Maneuver, Mask]], fits: Fits | None
 ) -> Iterator[tuple[Maneuver, Ints]]:
-    """Of entries, each with where it can be paid for, the first that fits and is wanted."""
+    """Of entries, each with where it can be paid for, the first that is wanted and fits."""
     taken: Mask | bool = False
-    for left, (maneuver, affords) in zip(reversed(range(len(affordable))), affordable, strict=True):
-        if (places := _wanted(blow, maneuver, unless(affords, taken), fits)).size:
+    for number, (maneuver, affords) in enumerate(affordable, 1):
+        tests: list[Callable[[Blow], Mask | bool]] = (
+            [partial(_holds, part) for part in maneuver.when.parts] if maneuver.when else []
+        )
+        if fits:
+            tests.append(partial(fits, maneuver.use))
+        if (places := passing(blow, unless(affords, taken), tests)).size:
             yield maneuver, places
-            if left:
+            if number < len(affordable):
                 taken = blow.mask(taken)
                 taken[places] = True
 
 
-def _wanted(blow: Blow, maneuver: Maneuver, among: Mask, fits: Fits | None) -> Ints:
-    def holds(part: Blow) -> Mask:
-        damage = damage_on_success(blow.attack) if isinstance(part.incoming, int) else part.incoming
-        return part.meets(maneuver.when, damage=damage)
-
-    tests: list[Callable[[Blow], Mask | bool]] = [holds] if maneuver.when else []
-    return blow.passing(among, [*([lambda part: fits(maneuver.use, part)] if fits else []), *tests])
+def _holds(condition: Condition, blow: Blow) -> Mask:
+    if "damage" not in condition.names:
+        return blow.meets(condition)
+    return blow.meets(
+        condition, damage=damage_on_success(blow.attack) if isinstance(blow.incoming, int) else blow.incoming
+    )
 
 
 def pay(who: Group, other: Group, maneuver: Maneuver, most: Ints | int = 1) -> Ints:

@@ -85,8 +85,7 @@ def is_engaged(who: Group) -> Mask:
 
 def allies_beside(who: Group, target: Group) -> Ints:
     """How many of its allies stand next to the target."""
-    rows = np.array(who.fight.lineup.rows_of(who.side), np.uint8)[:, None]
-    return count(threats(target, who.side) & (rows != who.rows))
+    return count(threats(target, who.side) & (who.whole_side(who.side).rows != who.rows))
 
 
 def can_get_past(who: Group, distances: Ints, standing: Mask) -> Mask:

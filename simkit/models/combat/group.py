@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, Mask
+from simkit.arrays import Array, Ints, Mask, filled
 from simkit.dice import Dice
 from simkit.models.combat.luck import Luck, own_states
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from simkit.models.combat.state import Fight
 
 PARTY, FOES = 0, 1
+_ROWS = np.arange(256, dtype=np.uint8)[:, None]
 
 
 class Group:
@@ -27,7 +28,19 @@ class Group:
     the same roll.
     """
 
-    __slots__ = ("_cells", "_places", "_rows", "_states", "_trials", "_whole", "fight", "occasion", "side", "size")
+    __slots__ = (
+        "_beside",
+        "_cells",
+        "_places",
+        "_rows",
+        "_states",
+        "_trials",
+        "_whole",
+        "fight",
+        "occasion",
+        "side",
+        "size",
+    )
 
     def __init__(self, fight: "Fight", side: int, trials: Ints, rows: Ints, occasion: str) -> None:
         self.fight, self.side, self.occasion, self.size = fight, side, occasion, trials.size
@@ -38,6 +51,8 @@ class Group:
         # A part of another group takes from that one only what is asked of it.
         self._whole: Group = _NOBODY
         self._places = trials
+        # Another group in the same trials.
+        self._beside: Group | None = None
 
     def __len__(self) -> int:
         return self.size
@@ -45,7 +60,7 @@ class Group:
     @property
     def trials(self) -> Ints:
         if self._trials is None:
-            self._trials = self._whole.trials.take(self._places)
+            self._trials = self._whole.trials.take(self._places) if self._beside is None else self._beside.trials
         return self._trials
 
     @property
@@ -74,9 +89,7 @@ class Group:
         listed = by_creature[self.fight.lineup.sides[self.side]].tolist()
         if listed.count(listed[0]) < len(listed):
             return by_creature.take(self.rows, mode="wrap")
-        alike = np.empty(self.size, by_creature.dtype)
-        alike.fill(listed[0])
-        return alike
+        return filled(self.size, listed[0], by_creature.dtype)
 
     def across(self, array: Array, side: int) -> Array:
         """A whole side's [creature, trial] values in the group's trials."""
@@ -84,17 +97,17 @@ class Group:
 
     def whole_side(self, side: int) -> "Group":
         rows = self.fight.lineup.sides[side]
-        return _WholeSide(self.fight, side, self.trials, np.arange(rows.start, rows.stop, dtype=np.uint8)[:, None], "")
+        return _WholeSide(self.fight, side, self.trials, _ROWS[rows], "")
 
     def everywhere(self, value: bool = True) -> Mask:
-        return np.full(self.size, value)
+        return filled(self.size, value, bool)
 
-    def at(self, places: Ints) -> "Group":
+    def at(self, places: Ints, beside: "Group | None" = None) -> "Group":
         if places.size == self.size:
             return self
         part = Group(self.fight, self.side, places, places, self.occasion)
         part._trials = part._rows = None
-        part._whole = self
+        part._whole, part._beside = self, beside
         return part
 
     def where(self, mask: Mask) -> "Group":
@@ -107,7 +120,7 @@ class Group:
 
     def others(self, side: int, rows: Ints | int) -> "Group":
         """Other creatures in the same trials. They may be met again in another turn of the round, with fresh dice."""
-        rows = np.full(self.size, rows, np.uint8) if isinstance(rows, int) else rows
+        rows = filled(self.size, rows, np.uint8) if isinstance(rows, int) else rows
         return Group(self.fight, side, self.trials, rows, f"{self.occasion} in turn {self.fight.turn}")
 
     def masks_by_kit(self) -> Iterator[tuple["Kit", Mask | bool]]:

@@ -20,7 +20,7 @@ def bonuses(lineup: Lineup) -> list[int]:
 def count_type(lineup: Lineup) -> IntType:
     """Holds any initiative count that the fight can reach."""
     steps = max(each.proficiency_bonus for each in lineup.creatures) * 2 + len(lineup) + 10
-    return int_type(max(map(abs, bonuses(lineup))) + 2 * D20 + steps * lineup.terms.max_rounds * lineup.terms.reorders)
+    return int_type(max(map(abs, bonuses(lineup))) + 2 * D20 + steps * lineup.terms.max_rounds * lineup.reorders)
 
 
 def roll(fight: Fight, name: str) -> None:
@@ -45,12 +45,14 @@ def put_in_order(fight: Fight, totals: Ints) -> None:
     lineup, trials = fight.lineup, np.arange(fight.size)
     before = fight.order.copy() if fight.now.tracing else None
     for row, own in enumerate(totals):
-        fight.place[row] = count(totals[:row] >= own).astype(np.uint8) + count(totals[row + 1 :] > own).astype(np.uint8)
-        kit, cells = lineup.kit_by_row[row], np.multiply(fight.place[row], fight.size, dtype=np.intp) + trials
+        place = count(totals[:row] >= own).astype(np.uint8) + count(totals[row + 1 :] > own).astype(np.uint8)
+        # Once the fight has begun, few change places.
+        moved = (place != fight.place[row]).nonzero()[0] if fight.round else slice(None)
+        fight.place[row] = place
+        kit, down = lineup.kit_by_row[row], (fight.hp[row] == 0)[moved]
+        cells = np.multiply(place[moved], fight.size, dtype=np.intp) + trials[moved]
         fight.order.reshape(-1)[cells] = row
-        fight.due.reshape(-1)[cells] = (fight.hp[row] == 0) * np.uint8((DYING, OUT)[kit.side] - kit.number) + np.uint8(
-            kit.number
-        )
+        fight.due.reshape(-1)[cells] = down * np.uint8((DYING, OUT)[kit.side] - kit.number) + np.uint8(kit.number)
     if before is not None and fight.live[0] and (before != fight.order).any():
         listed = ", ".join(f"{fight.lineup.names[row]} {totals[row, 0]}" for row in fight.order[:, 0])
         fight.now.log(True, "Initiative: {listed}.", listed=listed)

@@ -18,7 +18,7 @@ from simkit.models.combat.terms import Terms
 from simkit.rules.actions import HIGHEST_SLOT, Action, Effect
 from simkit.rules.creature import Creature
 from simkit.rules.damage import defenses_against
-from simkit.rules.maneuvers import INITIATIVE_USES, Maneuver
+from simkit.rules.maneuvers import INITIATIVE_USES, ON_A_HIT, Maneuver
 from simkit.rules.roster import Roster
 from simkit.rules.sparse import SIZES
 
@@ -153,8 +153,20 @@ class Lineup:
         return self._tables[key]
 
     @cached_property
+    def borrows(self) -> bool:
+        """Whether a vessel's momentum is of any use."""
+        apart = any(True in self.ride_apart(side, other) for side in (PARTY, FOES) for other in (PARTY, FOES))
+        return bool(apart and self.terms.pool and not self.terms.free_maneuvers)
+
+    @cached_property
     def maneuvers(self) -> dict[Kit, tuple[Maneuver, ...]]:
         return {kit: repertoire.maneuvers_of(kit, self.kit_by_row) for kit in self.kits}
+
+    @cached_property
+    def maneuvers_on_a_hit(self) -> dict[Kit, list[Maneuver]]:
+        """Those that could ever be paid for."""
+        uses = [use for use in ON_A_HIT if self.terms.gives_momentum or use not in INITIATIVE_USES]
+        return {kit: [each for each in listed if each.use in uses] for kit, listed in self.maneuvers.items()}
 
     def knows(self, side: int, use: str) -> Array | None:
         if not self.terms.has_maneuvers:
@@ -215,14 +227,18 @@ class Lineup:
         return bool(self.terms.segments) and any(each.level for kit in self.kits for each in kit.actions)
 
     @cached_property
+    def has_segments(self) -> bool:
+        """Whether segmented casting concerns anyone."""
+        segments = self.terms.segments
+        return bool(segments and (segments.get_ahead == "everyone" or any(kit.casts for kit in self.kits)))
+
+    @cached_property
     def reorders(self) -> bool:
         """Whether the initiative order can change."""
-        segments = self.terms.segments
-        gets_ahead = segments and (segments.get_ahead == "everyone" or any(kit.casts for kit in self.kits))
         spends = self.terms.gives_momentum and any(
             each.use in INITIATIVE_USES for listed in self.maneuvers.values() for each in listed
         )
-        return bool(gets_ahead or spends or (self.terms.range_categories and self.terms.has_ground))
+        return bool(self.has_segments or spends or (self.terms.range_categories and self.terms.has_ground))
 
     @cached_property
     def tires(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, IntType
+from simkit.arrays import Array, Ints, IntType, filled
 from simkit.dice import Dice, sample
 from simkit.engine.step import Step
 from simkit.engine.streams import INCREMENT, mix_high_bits
@@ -83,14 +83,14 @@ class Luck:
 
     def chance(self, name: str, probability: float) -> Array:
         if probability in (0, 1):
-            return np.full(self.size, bool(probability))
+            return filled(self.size, probability, bool)
         return self._bits(name) < int(probability * 2**50)
 
     def roll(self, name: str, dice: Dice, dtype: IntType) -> Ints:
         if not dice.count:
-            return np.full(self.size, dice.low, dtype)
+            return filled(self.size, dice.low, dtype)
         if (plain := _plain(dice.text)) is not None:
-            total = np.full(self.size, plain.flat, dtype)
+            total = filled(self.size, plain.flat, dtype)
             for number in range(plain.dice):
                 total += self.below(f"{name} {number}", plain.sides).astype(dtype)
             return total

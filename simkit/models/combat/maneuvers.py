@@ -10,6 +10,7 @@ from simkit.models.combat.holds import left_by, standard
 from simkit.models.combat.kit import Kit
 from simkit.models.combat.lasting import has
 from simkit.models.combat.rolls import check, d20, fails_save
+from simkit.models.combat.sifting import passing
 from simkit.models.combat.state import count
 from simkit.models.combat.worth import is_open_to
 from simkit.rules.actions import Action, Attack
@@ -40,7 +41,6 @@ _AT_RANGE = (
     "rush",
     "shield_disable",
 )
-_ON_A_HIT = (*BEFORE_DAMAGE, *AFTER_DAMAGE, "extra_damage", "outmaneuver")
 
 
 def save_dc(kit: Kit, points: Ints) -> Ints:
@@ -61,9 +61,9 @@ def lunge_reach(who: Group, kit: Kit, attack: Attack, action: Action) -> Ints | 
     if not (entry and who.fight.lineup.terms.in_feet and attack.is_melee and _is_own_attack(attack, action)):
         return 0
     points = at_most(choosing.means(who, None), entry.points).astype(who.fight.lineup.number)
-    places = ((points > 0) & ~ground.has_met_an_enemy(who, attack.reach)).nonzero()[0]
-    feet = np.zeros_like(points)
-    feet[places] = _FEET_A_POINT * points.take(places) * outlook.holds(entry.when, who.at(places))
+    tests = [lambda some: ~ground.has_met_an_enemy(some, attack.reach), *outlook.tests(entry.when)]
+    feet, places = np.zeros_like(points), passing(who, points > 0, tests)
+    feet[places] = _FEET_A_POINT * points.take(places)
     return feet
 
 
@@ -97,11 +97,12 @@ def free_to_attack(who: Group, kit: Kit, attack: Attack, action: Action, first: 
 def _switch(who: Group, kit: Kit, attack: Attack) -> Group:
     """With the weakest ally that it can reach, if that one is in melee."""
     fight, turn = who.fight, who.fight.this_turn
-    others = np.array(fight.lineup.rows_of(who.side))[:, None] != who.rows
+    others = who.whole_side(who.side).rows != who.rows
     near = ground.gaps(who, who.side) <= who[turn.movement] + attack.reach
     found, allies = targets.pick_by(who, who.side, "weakest", others & near & (who.across(fight.hp, who.side) > 0))
     attacks, chances = who.everywhere(), Blow(who.at(found).during("switch"), allies.during("switch"), kit, attack)
-    for entry, places in choosing.first_fitting(chances, ("switch",), lambda _, blow: ground.is_engaged(blow.target)):
+    listed = [each for each in fight.lineup.maneuvers[kit] if each.use == "switch"]
+    for entry, places in choosing.first_fitting(chances, listed, lambda _, blow: ground.is_engaged(blow.target)):
         attacks[found.take(places)] = False
         blow = chances.at(places)
         choosing.pay(blow.user, blow.target, entry)
@@ -141,10 +142,10 @@ def use_up_openings(blow: Blow) -> None:
     lasting.end_all(blow.target, "is shieldless")
 
 
-def _fits(use: str, blow: Blow) -> Mask:
+def _fits(use: str, blow: Blow) -> Mask | bool:
     user, target, lineup = blow.user, blow.target, blow.user.fight.lineup
     if not (blow.attack.is_melee or use == "outmaneuver" or (lineup.terms.ranged_maneuvers and use in _AT_RANGE)):
-        return user.everywhere(False)
+        return False
     if use in ("extra_damage", "outmaneuver"):
         return user[user.fight.initiative] > target[user.fight.initiative]
     fits = target.own(lineup.table(("open to", use), lambda kit: is_open_to(kit, use)))
@@ -156,21 +157,22 @@ def _fits(use: str, blow: Blow) -> Mask:
 
 def land(blow: Blow) -> None:
     """A hit, with the maneuver that goes before or after its damage."""
-    fight, chosen = blow.user.fight, []
-    uses = [each.use for each in fight.lineup.maneuvers[blow.kit]] * _is_own_attack(blow.attack, blow.action)
+    listed = blow.user.fight.lineup.maneuvers_on_a_hit[blow.kit] if _is_own_attack(blow.attack, blow.action) else ()
     # One that goes after the damage is weighed now only to see whether it is preferred to one that goes before.
-    early = [place + 1 for place, use in enumerate(uses) if use in _ON_A_HIT and use not in AFTER_DAMAGE]
-    weighed = [use for use in uses[: max(early, default=0)] if use in _ON_A_HIT]
-    for entry, places in list(choosing.first_fitting(blow, weighed, _fits)):
+    weighed = max((place for place, each in enumerate(listed, 1) if each.use not in AFTER_DAMAGE), default=0)
+    chosen = []
+    for entry, places in list(choosing.first_fitting(blow, listed[:weighed], _fits)) if weighed else ():
         if entry.use not in AFTER_DAMAGE:
             chosen.append((entry, places, _before_damage(blow, entry, places)))
     effects.land(blow)
     _topple(blow)
     for entry, places, points in chosen:
-        _after_damage(blow.at(places), entry.use, points)
-    for entry, places in choosing.first_fitting(blow, [use for use in uses if use in AFTER_DAMAGE], _fits):
-        part = blow.at(places)
-        _after_damage(part, entry.use, choosing.pay(part.user, part.target, entry, 3))
+        if entry.use in BEFORE_DAMAGE:
+            _after_damage(blow.at(places), entry.use, points)
+    if later := [each for each in listed if each.use in AFTER_DAMAGE]:
+        for entry, places in choosing.first_fitting(blow, later, _fits):
+            part = blow.at(places)
+            _after_damage(part, entry.use, choosing.pay(part.user, part.target, entry, 3))
 
 
 def _before_damage(blow: Blow, entry: Maneuver, places: Ints) -> Ints:

@@ -1,6 +1,7 @@
 """What the conditions in tactics can see."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -10,6 +11,7 @@ from simkit.conditions import Condition
 from simkit.models.combat import ground, lasting, vessels
 from simkit.models.combat.group import PARTY, Group, any_of
 from simkit.models.combat.lineup import Lineup
+from simkit.models.combat.sifting import passing
 from simkit.models.combat.state import DEATH_SAVES
 from simkit.rules.sparse import SIZES
 from simkit.rules.statuses import STANDARD
@@ -121,3 +123,12 @@ def holds(condition: Condition | None, who: Group, target: Group | None = None, 
     names = {name: extras[name] if name in extras else _reading(name, who, target) for name in condition.names}
     found = condition.holds(names)
     return found.copy() if found.ndim else who.everywhere(bool(found))
+
+
+def tests(condition: Condition | None) -> list[Callable[[Group], Mask]]:
+    """Its parts, so that a later one need not be read where an earlier one has failed."""
+    return [partial(holds, part) for part in condition.parts] if condition else []
+
+
+def meeting(condition: Condition, who: Group) -> Group:
+    return who.at(passing(who, who.everywhere(), tests(condition)))

@@ -136,7 +136,7 @@ def hurry(who: Group, kit: Kit) -> None:
 
 def head_starts(fight: Fight) -> Ints | int:
     """What Get Ahead adds to the coming round, after which it is gone."""
-    if not fight.lineup.terms.segments:
+    if not fight.lineup.has_segments:
         return 0
     leads = fight.casting.head_start.copy()
     fight.casting.head_start[:] = 0

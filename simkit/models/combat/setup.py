@@ -79,6 +79,13 @@ def _fill_hit_points(fight: Fight, now: Step, name: str, arrival: Arrival | None
             fight.failures[row] = DEATH_SAVES * (levels == DEAD)
 
 
+def _count_type(lineup: Lineup) -> IntType:
+    """Each use of a maneuver takes a reaction or a point, and each point comes from the scene, a vessel or a Dash."""
+    dashes = max(len(lineup.priorities[kit]) + kit.creature.legendary_actions for kit in lineup.kits)
+    pool = lineup.terms.pool.size if lineup.terms.pool else 0
+    return int_type(len(lineup) * (lineup.terms.max_rounds + 1) * (2 + pool + dashes))
+
+
 def _exposure_type(lineup: Lineup) -> IntType:
     """Each reaction costs at most 1d4 of AC, but a creature may lunge with every attack."""
     lunges = lineup.terms.in_feet and any(lineup.knows(side, "lunge") is not None for side in (PARTY, FOES))
@@ -94,7 +101,7 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
     def trials(dtype: type) -> Array:
         return np.zeros(now.size, dtype)
 
-    bits, counts = int_type(sum(lineup.holds.values())), initiative.count_type(lineup)
+    bits, counts, tally = int_type(sum(lineup.holds.values())), initiative.count_type(lineup), _count_type(lineup)
     account: list[type] = [
         bool,
         bool,
@@ -116,9 +123,9 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         order=cells(np.uint8),
         place=cells(np.uint8),
         due=cells(np.uint8),
-        initiative=cells(counts, terms.reorders),
-        next_initiative=cells(counts, terms.reorders),
-        rolled_initiative=cells(counts, terms.segments),
+        initiative=cells(counts, lineup.reorders),
+        next_initiative=cells(counts, lineup.reorders),
+        rolled_initiative=cells(counts, lineup.has_segments),
         hp=cells(number),
         max_hp=cells(number),
         temp_hp=cells(number, lineup.uses_temp_hp),
@@ -142,10 +149,10 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         morale_tested=cells(bool, lineup.has_morale),
         momentum=cells(np.int8, terms.pool),
         retained=cells(bool, terms.pool),
-        borrowed=cells(np.int8, terms.pool and terms.vessels),
+        borrowed=cells(np.int8, lineup.borrows),
         vessels=cells(np.int8, rows=len(terms.vessels)),
         exposed=cells(_exposure_type(lineup), terms.has_maneuvers),
         this_turn=Turn(*map(trials, account)),
-        casting=Casting(*(cells(dtype, terms.segments) for dtype in (np.int16, np.int8, counts, bool, counts))),
-        counts={outcome: trials(np.int32) for outcome in counted_outcomes(lineup)},
+        casting=Casting(*(cells(dtype, lineup.has_segments) for dtype in (np.int16, np.int8, counts, bool, counts))),
+        counts={outcome: trials(tally) for outcome in counted_outcomes(lineup)},
     )

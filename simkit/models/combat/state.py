@@ -136,4 +136,4 @@ class Fight:
 def count(who: Group, outcome: str, amount: Ints | int = 1) -> None:
     """Adds to one of a side's outcomes."""
     tally = who.fight.counts[outcome if who.side == PARTY else f"foe_{outcome}"]
-    np.add.at(tally, who.trials, np.asarray(amount, tally.dtype))
+    np.add.at(tally, who.trials, tally.dtype.type(amount))

@@ -1,8 +1,11 @@
 """Whom an attack, a spell or a cure is aimed at."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 
-from simkit.arrays import Ints, Mask, at_least, both, choose, count, int_type, ones
+from simkit.arrays import Ints, Mask, both, choose, count, filled, int_type, ones
 from simkit.models.combat import ground
 from simkit.models.combat.group import PARTY, Group
 from simkit.models.combat.kit import Kit
@@ -10,25 +13,29 @@ from simkit.models.combat.lineup import CROWD
 from simkit.models.combat.state import DEATH_SAVES, UNKNOWN
 from simkit.rules.actions import Action, Attack
 
+# How many feet each can add to its range, by moving or otherwise.
+Stretch: TypeAlias = Callable[[Group], Ints | int]
+
 _GUESSES = 3
 _NOBODY = 255
+_OWN_RANK, _LAST_ROW = np.uint8(255), np.uint8(254)
 
 
 def side_of(who: Group, attack: Attack) -> int:
     return 1 - who.side if attack.directed_at == "enemy" else who.side
 
 
-def choose_target(who: Group, kit: Kit, attack: Attack, movement: Ints | int) -> tuple[Ints, Group]:
-    """The places of those who have a target within this much movement, and their choices."""
+def choose_target(who: Group, kit: Kit, attack: Attack, stretch: Stretch) -> tuple[Ints, Group]:
+    """The places of those who have a target, and their choices."""
     side, lineup = side_of(who, attack), who.fight.lineup
     if len(lineup.rows_of(side)) >= CROWD and takes_anyone(who, attack):
-        return _in_a_crowd(who, kit, attack, movement)
-    return _by_looking(who, kit, attack, movement)
+        return _in_a_crowd(who, kit, attack, stretch)
+    return _by_looking(who, kit, attack, stretch)
 
 
-def _by_looking(who: Group, kit: Kit, attack: Attack, movement: Ints | int) -> tuple[Ints, Group]:
+def _by_looking(who: Group, kit: Kit, attack: Attack, stretch: Stretch) -> tuple[Ints, Group]:
     hp = who.across(who.fight.hp, side_of(who, attack))
-    return pick(who, attack, within_reach(who, kit, attack, eligible(who, kit, attack, hp), movement), hp)
+    return pick(who, attack, within_reach(who, kit, attack, eligible(who, kit, attack, hp), stretch), hp)
 
 
 def takes_anyone(who: Group, attack: Attack) -> bool:
@@ -38,7 +45,7 @@ def takes_anyone(who: Group, attack: Attack) -> bool:
     return attack.directed_at == "enemy" and nobody_is_spared and not (is_choosy or attack.heal or fight.aloft.size)
 
 
-def _in_a_crowd(who: Group, kit: Kit, attack: Attack, movement: Ints | int) -> tuple[Ints, Group]:
+def _in_a_crowd(who: Group, kit: Kit, attack: Attack, stretch: Stretch) -> tuple[Ints, Group]:
     """The same choice, without looking at every enemy: a guess that proves to be standing and in reach is kept."""
     fight, side = who.fight, 1 - who.side
     aim, enemies = attack.aim or fight.lineup.terms.aims[who.side], fight.lineup.rows_of(side)
@@ -51,8 +58,7 @@ def _in_a_crowd(who: Group, kit: Kit, attack: Attack, movement: Ints | int) -> t
         rows[unsettled] = target.rows | ones(~fits).view(np.uint8) * np.uint8(_NOBODY)
         unsettled = unsettled.take((~fits).nonzero()[0])
     if unsettled.size:
-        movement = movement if isinstance(movement, int) else movement.take(unsettled)
-        places, target = _by_looking(who.at(unsettled), kit, attack, movement)
+        places, target = _by_looking(who.at(unsettled), kit, attack, stretch)
         rows[unsettled.take(places)] = target.rows
     places = (rows != _NOBODY).nonzero()[0]
     return places, who.at(places).others(side, rows.take(places))
@@ -100,21 +106,25 @@ def _unharmed(who: Group, side: int, attack: Attack) -> Mask | None:
     return who.fight.lineup.immune_to(side, attack.condition.name) if attack.condition else None
 
 
-def within_reach(who: Group, kit: Kit, attack: Attack, fit: Mask, movement: Ints | int) -> Mask:
+def within_reach(who: Group, kit: Kit, attack: Attack, fit: Mask, stretch: Stretch) -> Mask:
     """Those of the fit that it would go for: all in reach, else the nearest, unless it can fly or slip past them."""
     if not who.fight.lineup.terms.has_ground:
         return fit
     distances = ground.gaps(who, side_of(who, attack))
-    nearest = ground.least(distances, fit)
-    limit = at_least(nearest, attack.near)
     if attack.directed_at != "enemy":
-        limit = np.full_like(limit, attack.near) + movement
-    elif attack.is_melee and who.fight.lineup.terms.in_feet:
-        runs = (nearest > attack.near) & (nearest <= attack.near + movement)
-        if runs.any() and not kit.creature.fly:
-            runs &= ground.can_get_past(who, distances, fit)
-        limit = choose(runs, attack.near + movement, limit)
-    return fit & (distances <= np.minimum(limit, attack.far + movement))
+        return fit & (distances <= attack.near + stretch(who))
+    nearest = ground.least(distances, fit)
+    limit = filled(len(who), attack.near, nearest.dtype)
+    if (places := (nearest > attack.near).nonzero()[0]).size:
+        far_off, nearest = who.at(places), nearest.take(places)
+        feet = stretch(far_off)
+        if attack.is_melee and who.fight.lineup.terms.in_feet:
+            runs = nearest <= attack.near + feet
+            if runs.any() and not kit.creature.fly:
+                runs &= ground.can_get_past(far_off, distances.take(places, axis=1), fit.take(places, axis=1))
+            nearest = choose(runs, attack.near + feet, nearest)
+        limit[places] = np.minimum(nearest, attack.far + feet)
+    return fit & (distances <= limit)
 
 
 def pick(who: Group, attack: Attack, among: Mask, hp: Ints | None = None) -> tuple[Ints, Group]:
@@ -151,10 +161,11 @@ def _row_by(aim: str, among: Mask, values: Ints) -> tuple[Mask, Ints]:
 
 def first_preferring(own: Ints, rows: Ints, among: Mask) -> tuple[Mask, Ints]:
     """Whether anyone is among them, and the row of the first, unless its own is one. `rows` is a column."""
-    ranks = (rows + np.uint8(1)) * (rows != own).view(np.uint8) | (~among).view(np.uint8) * np.uint8(_NOBODY)
-    best = ranks.min(axis=0)
-    found = best != _NOBODY
-    return found, own + (best - np.uint8(1) - own) * (found & (best > 0)).view(np.uint8)
+    ranks = (rows == own).view(np.uint8) * _OWN_RANK
+    ranks |= _LAST_ROW - rows
+    ranks *= among.view(np.uint8)
+    best = np.maximum.reduce(ranks)
+    return best > 0, own + (_LAST_ROW - best - own) * (best - np.uint8(1) < _LAST_ROW).view(np.uint8)
 
 
 def _at_random(who: Group, among: Mask) -> tuple[Mask, Ints]:

@@ -105,7 +105,3 @@ class Terms:
     def has_maneuvers(self) -> bool:
         """Whether anyone can ever have the means for one."""
         return bool(self.free_maneuvers or self.gives_momentum or (self.pool and self.vessels))
-
-    @cached_property
-    def reorders(self) -> bool:
-        return bool(self.initiative_merge or self.segments or (self.range_categories and self.has_ground))

@@ -30,9 +30,11 @@ def lend_to_riders(fight: Fight) -> None:
 
 
 def move(fight: Fight) -> None:
+    """At the end of a round. Where nobody can borrow, only the story needs it."""
     pool = fight.lineup.terms.pool
-    for number, vessel in enumerate(fight.lineup.terms.vessels if pool else ()):
-        assert pool
+    if not (pool and (fight.lineup.borrows or fight.now.tracing)):
+        return
+    for number, vessel in enumerate(fight.lineup.terms.vessels):
         luck, before = Luck(fight.seeds, f"{fight.round} vessel {number}"), fight.vessels[number].copy()
         points = pool.lose(pool.gain(before, luck.chance("boost", vessel.boost)), luck.chance("slows", vessel.slows))
         fight.vessels[number] = points = points * ones(~luck.chance("halts", vessel.halts))

@@ -1,0 +1,31 @@
+"""Finding the trials that pass several tests, asking each test of no more of them than is worth it."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol, Self, TypeVar
+
+import numpy as np
+
+from simkit.arrays import Ints, Mask, filled
+
+# While more than this share are left, asking all of them is quicker than picking them out.
+_SHARE_WORTH_PICKING_OUT = 0.4
+
+
+class Divisible(Protocol):
+    def at(self, places: Ints) -> Self: ...
+
+
+T = TypeVar("T", bound=Divisible)
+
+
+def passing(subject: T, among: Mask, tests: Sequence[Callable[[T], Mask | bool]]) -> Ints:
+    """The places, among some of a group's or a blow's, that pass every test."""
+    for done, test in enumerate(tests):
+        if np.count_nonzero(among) <= _SHARE_WORTH_PICKING_OUT * among.size:
+            if not (places := among.nonzero()[0]).size:
+                return places
+            return places.take(passing(subject.at(places), filled(places.size, True, bool), tests[done:]))
+        if (passed := test(subject)) is False:
+            return np.empty(0, np.intp)
+        among = among if passed is True else among & passed
+    return among.nonzero()[0]
