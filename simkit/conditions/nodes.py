@@ -7,7 +7,7 @@ division by 0, is NaN, and makes undefined whatever depends on it.
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -34,6 +34,10 @@ class Literal:
     number: float
 
     def value(self, look_up: LookUp) -> Array:
+        return self._array
+
+    @cached_property
+    def _array(self) -> Array:
         # The narrowest type, so that comparing with small integers needs no conversion.
         exact = isinstance(self.number, int) and not isinstance(self.number, bool)
         return np.array(self.number, np.min_scalar_type(-abs(self.number) - 1) if exact else None)
@@ -96,7 +100,7 @@ class Either:
     operands: tuple["Node", ...]
 
     def value(self, look_up: LookUp) -> Array:
-        return _opposite(reduce(_both, (_opposite(operand.value(look_up)) for operand in self.operands)))
+        return reduce(_either, (operand.value(look_up) for operand in self.operands))
 
 
 Node: TypeAlias = Literal | Name | Arithmetic | Comparison | Not | Both | Either
@@ -119,6 +123,12 @@ def _both(left: Array, right: Array) -> Array:
     result = _unless_undefined(is_true(left) & is_true(right), left, right)
     # One false side settles it, so `deaths > 0 and hp / deaths > 3` is defined everywhere.
     return result if result.dtype == bool else np.where(_is_false(left) | _is_false(right), 0.0, result)
+
+
+def _either(left: Array, right: Array) -> Array:
+    if left.dtype == right.dtype == bool:
+        return np.asarray(left | right)
+    return _opposite(_both(_opposite(left), _opposite(right)))
 
 
 def _unless_undefined(truth: Mask, *operands: Array) -> Array:

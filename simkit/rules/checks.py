@@ -27,7 +27,7 @@ def roll_face(
     if advantage is False and disadvantage is False:
         return face
     higher, lower = _net(advantage, disadvantage)
-    takes_higher, takes_lower = higher.any(), lower.any()
+    takes_higher, takes_lower = np.count_nonzero(higher), np.count_nonzero(lower)
     if not takes_higher and not takes_lower:
         return face
     second = now.die(f"{name}, second die", sides, rows, np.int8)
@@ -49,5 +49,5 @@ def success_chance(needed: Ints, advantage: Mask | bool = False, disadvantage: M
 
 def _net(advantage: Mask | bool, disadvantage: Mask | bool) -> tuple[Mask, Mask]:
     """Any amount of both gives a plain roll."""
-    higher, lower = ones(np.atleast_1d(advantage)), ones(np.atleast_1d(disadvantage))
+    higher, lower = ones(np.array(advantage, copy=None, ndmin=1)), ones(np.array(disadvantage, copy=None, ndmin=1))
     return higher > lower, lower > higher

@@ -1,6 +1,6 @@
 """Losing and regaining hit points, dying and death."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ _UNDEAD_FORTITUDE_DC = 5
 RELENTLESS = "relentless"
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     """Of damage."""
 
     type: str | None

@@ -199,6 +199,6 @@ class Kit:
     def dc(self) -> int:
         return spell_dc(self.creature)
 
-    @property
+    @cached_property
     def agility(self) -> int:
         return max(self.creature.modifier("str"), self.creature.modifier("dex"))

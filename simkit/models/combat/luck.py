@@ -14,7 +14,7 @@ from simkit.engine.step import Step
 from simkit.engine.streams import INCREMENT, mix_high_bits
 
 # A face is read from the top 50 bits of a word, which leaves it uniform to one part in 10^11 or better.
-_SPARE_BITS, _USED_BITS = np.uint64(14), np.uint64(50)
+_SPARE_BITS, _USED_BITS = np.array(14, np.uint64), np.array(50, np.uint64)
 
 
 def fight_seeds(now: Step, name: str) -> Array:
@@ -30,8 +30,8 @@ def own_states(seeds: Array, rows: Ints) -> Array:
 
 
 @lru_cache(maxsize=2**14)
-def _key(name: str) -> np.uint64:
-    return np.uint64(int.from_bytes(blake2b(name.encode(errors="replace"), digest_size=8).digest(), "little"))
+def _key(name: str) -> Array:
+    return np.frombuffer(blake2b(name.encode(errors="replace"), digest_size=8).digest(), "<u8").reshape(())
 
 
 class _Plain(NamedTuple):
@@ -72,7 +72,7 @@ class Luck:
     def below(self, name: str, limits: Ints | int) -> Ints:
         """Whole numbers from 0, each under its limit. A higher random number is a higher one."""
         words = self._bits(name)
-        words *= limits if isinstance(limits, int) else limits.astype(np.uint64)
+        words *= np.asarray(limits, np.uint64)
         words >>= _USED_BITS
         return words.view(np.int64)
 

@@ -8,6 +8,8 @@ from simkit.models.combat.kit import LEGENDARY_RESISTANCE
 from simkit.models.combat.lasting import has
 from simkit.rules.checks import D20, roll_face
 
+_SHARE_WORTH_PICKING_OUT = 0.2
+
 
 def d20(
     who: Group, name: str, advantage: Mask | bool = False, disadvantage: Mask | bool = False
@@ -22,7 +24,19 @@ def d20(
     for hold, bit in fight.lineup.holds_with("changes rolls"):
         if (bears := (who[fight.status] & bit) != 0).any():
             added = added + who.roll(f"{name} {hold.label}", hold.status.rolls) * bears
-    return roll_face(who.luck, name, D20, None, advantage, disadvantage).astype(fight.lineup.number), added
+    return _face(who, name, advantage, disadvantage).astype(fight.lineup.number), added
+
+
+def _face(who: Group, name: str, advantage: Mask | bool, disadvantage: Mask | bool) -> Ints:
+    """Where few have advantage or disadvantage, only they roll a second die."""
+    luck, either = who.luck, any_of(advantage, disadvantage)
+    if isinstance(either, bool) or np.count_nonzero(either) > _SHARE_WORTH_PICKING_OUT * len(who):
+        return roll_face(luck, name, D20, None, advantage, disadvantage)
+    face = roll_face(luck, name, D20)
+    if (few := either.nonzero()[0]).size:
+        edges = (each if isinstance(each, bool) else each.take(few) for each in (advantage, disadvantage))
+        face[few] = roll_face(luck.only(few), name, D20, None, *edges)
+    return face
 
 
 def check(who: Group, name: str, skills: tuple[str, ...], advantage: bool = False, disadvantage: bool = False) -> Ints:

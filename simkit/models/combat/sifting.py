@@ -21,10 +21,11 @@ T = TypeVar("T", bound=Divisible)
 def passing(subject: T, among: Mask, tests: Sequence[Callable[[T], Mask | bool]]) -> Ints:
     """The places, among some of a group's or a blow's, that pass every test."""
     for done, test in enumerate(tests):
-        if np.count_nonzero(among) <= _SHARE_WORTH_PICKING_OUT * among.size:
-            if not (places := among.nonzero()[0]).size:
-                return places
-            return places.take(passing(subject.at(places), filled(places.size, True, bool), tests[done:]))
+        if (left := int(np.count_nonzero(among))) == 0:
+            break
+        if left <= _SHARE_WORTH_PICKING_OUT * among.size:
+            places = among.nonzero()[0]
+            return places.take(passing(subject.at(places), filled(left, True, bool), tests[done:]))
         if (passed := test(subject)) is False:
             return np.empty(0, np.intp)
         among = among if passed is True else among & passed
