@@ -252,6 +252,13 @@ def test_auto_beats_having_no_maneuvers_and_the_methods_differ(example):
     assert not compared.comparison.against_baseline["complex"].identical
 
 
+def test_a_fight_meets_the_same_dice_with_momentum_and_without():
+    unused = simkit.load("wagon").changed({"party.0.maneuvers": [{"use": "disarm", "when": "round > 99"}]})
+    unused = unused.changed({"foes.0.maneuvers": "none"})
+    on, off = (run(each, 300).to_frame()["hp"] for each in (unused, unused.changed({"momentum": "none"})))
+    assert on.tolist() == off.tolist()
+
+
 def test_without_momentum_a_maneuver_costs_the_bonus_action_and_the_reaction():
     listed = ["opening", "rushed_parry"]
     model = fight(user(listed, attacks=SWORD | {"count": 2}), other(attacks=SWORD), maneuvers_without_momentum=True)

@@ -1,7 +1,7 @@
 """The attack roll."""
 
 from simkit.arrays import Ints, Mask
-from simkit.models.combat import allowance, effects, ground, maneuvers, reactions
+from simkit.models.combat import allowance, answers, effects, ground, maneuvers, reactions
 from simkit.models.combat.blow import Blow
 from simkit.models.combat.group import Group, any_of
 from simkit.models.combat.lasting import has
@@ -19,7 +19,7 @@ def resolve(blow: Blow) -> None:
     uses_maneuvers = blow.user.fight.lineup.terms.has_maneuvers
     if uses_maneuvers:
         maneuvers.lunge(blow)
-        reactions.cancel(blow)
+        answers.cancel(blow)
     hits = _roll(blow, blow.attack.to_hit)
     if len(landed := blow.where(hits)):
         if uses_maneuvers:
@@ -27,7 +27,7 @@ def resolve(blow: Blow) -> None:
         else:
             effects.land(landed)
     if uses_maneuvers and blow.attack.is_melee:
-        for riposte in reactions.rushed_parries(blow, ~hits):
+        for riposte in answers.rushed_parries(blow, hits):
             resolve(riposte)
 
 
@@ -45,8 +45,8 @@ def _roll(blow: Blow, to_hit: int) -> Mask:
     user, target, tracing = blow.user, blow.target, blow.user.fight.now.tracing
     blow.advantage, blow.disadvantage = _advantage(blow), _disadvantage(blow)
     ac = armor_class(target)
-    if user.fight.lineup.terms.has_maneuvers:
-        ac += reactions.momentum_dodge(blow)
+    if (dodged := answers.momentum_dodge(blow)) is not None:
+        ac += dodged
     face, added = d20(user, "attack", blow.advantage, blow.disadvantage)
     total = face + (added + to_hit)
     blow.critical = face >= (blow.kit.talents.critical if blow.attack.is_weapon_attack else D20)

@@ -6,7 +6,7 @@ import numpy as np
 
 from simkit.arrays import Ints, Mask, at_least, choose, ones
 from simkit.dice import Dice
-from simkit.models.combat import ground, harm, lasting, reactions, supplies
+from simkit.models.combat import answers, ground, harm, lasting, reactions, supplies
 from simkit.models.combat.blow import Blow
 from simkit.models.combat.harm import Kind
 from simkit.models.combat.holds import Hold, is_spell
@@ -138,7 +138,7 @@ def _deal(blow: Blow, parts: list[tuple[Effect, Ints]]) -> Ints:
     for effect, amount in parts:
         kind = blow.kind_of(effect)
         by_kind[kind] = by_kind[kind] + amount if kind in by_kind else amount
-    reactions.intercept(blow, by_kind)
+    answers.intercept(blow, by_kind)
     taken = {kind: harm.after_defenses(blow.target, amount, kind) for kind, amount in by_kind.items()}
     first, *rest = taken.values()
     total = reactions.dodge_uncannily(blow, sum(rest, first))

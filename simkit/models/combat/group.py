@@ -113,9 +113,16 @@ class Group:
     def where(self, mask: Mask) -> "Group":
         return self.at(mask.nonzero()[0])
 
-    def during(self, occasion: object) -> "Group":
-        same = Group(self.fight, self.side, self.trials, self.rows, f"{self.occasion}/{occasion}")
-        same._cells, same._states = self._cells, self._states
+    def during(self, occasion: object, luck_of: "Group | None" = None) -> "Group":
+        """With `luck_of`, a group in the same trials, it rolls from that one's dice, which are already at hand."""
+        same = Group(
+            self.fight,
+            self.side,
+            self.trials,
+            self.rows,
+            f"{(self if luck_of is None else luck_of).occasion}/{occasion}",
+        )
+        same._cells, same._states = self._cells, self._states if luck_of is None else luck_of.luck.states
         return same
 
     def others(self, side: int, rows: Ints | int) -> "Group":
@@ -123,18 +130,16 @@ class Group:
         rows = filled(self.size, rows, np.uint8) if isinstance(rows, int) else rows
         return Group(self.fight, side, self.trials, rows, f"{self.occasion} in turn {self.fight.turn}")
 
-    def masks_by_kit(self) -> Iterator[tuple["Kit", Mask | bool]]:
-        """Each kit of their side, and who have it."""
-        lineup = self.fight.lineup
-        if len(kits := list(lineup.kits_of(self.side))) == 1:
-            return iter([(kits[0], True)])
-        numbers = self.own(lineup.kit_numbers)
-        return ((kit, numbers == kit.number) for kit in kits)
-
     def by_kit(self) -> Iterator[tuple["Kit", Ints]]:
         """Each kit among them, and the places of those who have it."""
-        for kit, own in self.masks_by_kit():
-            if (places := np.arange(self.size) if isinstance(own, bool) else own.nonzero()[0]).size:
+        lineup = self.fight.lineup
+        kits = list(lineup.kits_of(self.side))
+        if len(kits) == 1:
+            yield from [(kits[0], np.arange(self.size))] if self.size else []
+            return
+        numbers = self.own(lineup.kit_numbers)
+        for kit in kits:
+            if (places := (numbers == kit.number).nonzero()[0]).size:
                 yield kit, places
 
     @property

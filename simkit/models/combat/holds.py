@@ -45,6 +45,7 @@ class Hold:
             "tied": self.concentration or status.held,
             f"ends {status.ends}": status.rounds,
             "checked at the end": status.save_ends or (status.rounds and status.ends != "source_start"),
+            "needs upkeep": status.rounds or status.save_ends or status.damage,
             "timed by source": status.rounds and status.ends != "target_end",
         }
         return status.qualities | {quality for quality, has in also.items() if has}

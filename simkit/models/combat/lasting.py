@@ -64,6 +64,8 @@ def inflict(source: Group, target: Group, hold: Hold, strength: Ints | int = 0) 
     source[fight.inflicted] |= bit
     target[lasting.source] = source.rows
     target[lasting.strength] = strength if isinstance(strength, int) else strength.take(places)
+    if "needs upkeep" in hold.qualities:
+        target[fight.needs_upkeep] = True
     if status.rounds:
         target[lasting.left] = status.rounds
     target.log("{who} is now under the condition {status}.", status=status)

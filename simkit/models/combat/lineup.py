@@ -132,6 +132,19 @@ class Lineup:
         return self.table("speed", lambda kit: kit.speed)
 
     @cached_property
+    def size(self) -> Ints:
+        return self.table("size", lambda kit: SIZES.index(kit.creature.size))
+
+    @cached_property
+    def agility(self) -> Ints:
+        return self.table("agility", lambda kit: kit.agility)
+
+    @cached_property
+    def threat(self) -> Ints:
+        """How far its opportunity attack or riposte reaches, or -1 if it has none."""
+        return self.table("threat", lambda kit: kit.melee_attack.reach if kit.melee_attack else -1)
+
+    @cached_property
     def vessel(self) -> Ints:
         """Each one's vessel by number, or -1."""
         known = [word(vessel.name) for vessel in self.terms.vessels]
@@ -167,6 +180,18 @@ class Lineup:
         """Those that could ever be paid for."""
         uses = [use for use in ON_A_HIT if self.terms.gives_momentum or use not in INITIATIVE_USES]
         return {kit: [each for each in listed if each.use in uses] for kit, listed in self.maneuvers.items()}
+
+    def lists_with(self, side: int, use: str) -> list[tuple[Kit, tuple[Maneuver, ...], Array | None]]:
+        """Each way in which a side lists a maneuver: a kit that does, the entries, and who does, or None for all."""
+        if (key := ("lists", side, use)) not in self._tables:
+            entries = {kit: tuple(each for each in self.maneuvers[kit] if each.use == use) for kit in self.kits}
+            ways = {entries[kit]: kit for kit in self.kits_of(side)}
+            self._tables[key] = [
+                (kit, way, np.array([entries[each] == way for each in self.kit_by_row]) if len(ways) > 1 else None)
+                for way, kit in ways.items()
+                if way
+            ]
+        return self._tables[key]
 
     def knows(self, side: int, use: str) -> Array | None:
         if not self.terms.has_maneuvers:

@@ -43,9 +43,9 @@ def provoke(who: Group, destination: Ints | None = None) -> None:
     """Opportunity attacks from those whose reach it leaves on its way. With no destination it leaves them all."""
     fight, side = who.fight, 1 - who.side
     lineup = fight.lineup
-    reach = lineup.table("threat", lambda kit: kit.melee_attack.reach if kit.melee_attack else -1)
-    reach = reach[lineup.sides[side], None]
-    left = both(lasting.can_react(who.whole_side(side)), reach >= 0)
+    enemies = who.whole_side(side)
+    reach = enemies.own(lineup.threat)
+    left = both(lasting.can_react(enemies), reach >= 0)
     if lineup.terms.has_ground and destination is None:
         left &= ground.gaps(who, side) <= reach
     elif destination is not None:

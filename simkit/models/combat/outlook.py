@@ -13,7 +13,6 @@ from simkit.models.combat.group import PARTY, Group, any_of
 from simkit.models.combat.lineup import Lineup
 from simkit.models.combat.sifting import passing
 from simkit.models.combat.state import DEATH_SAVES
-from simkit.rules.sparse import SIZES
 from simkit.rules.statuses import STANDARD
 
 Reading: TypeAlias = Array | float
@@ -62,7 +61,7 @@ ABOUT_A_CREATURE: dict[str, Callable[[Group], Reading]] = {
     "hp": lambda who: who[who.fight.hp],
     "max_hp": lambda who: who[who.fight.max_hp],
     "ac": lambda who: who.own(who.fight.lineup.ac),
-    "size": lambda who: who.own(who.fight.lineup.table("size", lambda kit: SIZES.index(kit.creature.size))),
+    "size": lambda who: who.own(who.fight.lineup.size),
     "level": lambda who: who.own(who.fight.lineup.table("level", lambda kit: kit.creature.level)),
     "reach": _of_kit("reach"),
     "damage_a_turn": _of_kit("damage_a_turn"),

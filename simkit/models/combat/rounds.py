@@ -38,6 +38,8 @@ def play_round(fight: Fight, now: Step) -> None:
     if lineup.reorders and fight.round > 1:
         initiative.put_in_order(fight, fight.initiative)
     vessels.lend_to_riders(fight)
+    if bits := lineup.bits("needs upkeep"):
+        np.not_equal(np.bitwise_or.reduce(fight.status | fight.inflicted) & bits, 0, out=fight.needs_upkeep)
     for turn, rows in enumerate(fight.order):
         fight.turn = turn
         if lineup.casts_slowly:
@@ -76,10 +78,10 @@ def _play_turn(fight: Fight, rows: Ints, due: Ints) -> None:
 
 
 def _with_conditions(fight: Fight, rows: Ints) -> Iterator[Group]:
-    """Those of each side who bear a condition or have caused one, standing or not."""
-    if fight.lineup.holds:
-        anyone = Group(fight, PARTY, trials := fight.live.nonzero()[0], rows.take(trials), "")
-        anyone = anyone.where((anyone[fight.status] | anyone[fight.inflicted]) != 0)
+    """Those of each side who bear or have caused a condition that needs upkeep, standing or not."""
+    if bits := fight.lineup.bits("needs upkeep"):
+        anyone = Group(fight, PARTY, trials := (fight.live & fight.needs_upkeep).nonzero()[0], rows.take(trials), "")
+        anyone = anyone.where((anyone[fight.status] | anyone[fight.inflicted]) & bits != 0)
         is_foe = anyone.rows >= len(fight.lineup.party)
         for side, own in ((PARTY, anyone.where(~is_foe)), (FOES, anyone.where(is_foe))):
             if len(own):
@@ -132,8 +134,7 @@ def _spend_turn(who: Group, kit: Kit) -> None:
         _fetch_weapon(troubled, kit)
         upkeep.break_free(troubled, only_if_hurting=True)
     if lineup.is_plain(kit):
-        for action in kit.actions:
-            acting.carry_out(who.during("attacks 0") if lineup.terms.has_maneuvers else who, kit, action)
+        acting.simply_attack(who, kit)
     else:
         _choose_and_move(who, kit)
     if lineup.reorders:

@@ -139,6 +139,7 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
             bit: Lasting(cells(np.uint8), cells(number, hold.status.rounds), cells(number))
             for hold, bit in lineup.holds.items()
         },
+        needs_upkeep=trials(bool),
         pools={pool: np.repeat(full[:, None], now.size, axis=1) for pool, full in lineup.pools.items()},
         reserves={},
         unspent=cells(np.int8, lineup.has_allowances),

@@ -88,6 +88,8 @@ class Fight:
     status: Ints
     inflicted: Ints
     lasting: dict[int, Lasting]
+    # [trial]: whether anyone may bear or have caused one that needs upkeep.
+    needs_upkeep: Mask
     pools: dict[str, Ints]
     # What the party keeps back for later fights.
     reserves: dict[str, Ints]

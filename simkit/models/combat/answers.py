@@ -1,0 +1,125 @@
+"""The maneuvers that are reactions to a blow."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from simkit.arrays import Ints, Mask, at_least, both
+from simkit.models.combat import choosing, ground, lasting, momentum, targets
+from simkit.models.combat.blow import Blow
+from simkit.models.combat.group import Group, any_of
+from simkit.models.combat.harm import Kind
+from simkit.models.combat.rolls import check
+from simkit.rules.actions import MELEE_REACH
+from simkit.rules.sparse import SIZES
+
+_CONTEST = ("str", "dex", "con")
+
+
+def _answers(
+    who: Group, blow: Blow, use: str, ready: Mask, fits: choosing.Fits | None = None, incoming: Ints | int = 0
+) -> Iterator[tuple[Group, Group, Ints]]:
+    """Those of the ready who answer a blow with this maneuver, having paid; its makers; and their places."""
+    # An area is one occasion for all whom it catches, so each of those needs dice of its own.
+    who = who.during(use, luck_of=blow.user if blow.attack.targets == 1 else None)
+    for kit, listed, members in who.fight.lineup.lists_with(who.side, use):
+        able = ready if members is None else ready & who.own(members)
+        answers = Blow(who, blow.user, kit, blow.attack, incoming=incoming)
+        for entry, places in choosing.chosen(answers, [(each, able) for each in listed], fits):
+            user = who.at(places)
+            maker = blow.user.at(places, beside=user)
+            choosing.pay(user, maker, entry)
+            yield user, maker, places
+
+
+def _by_the_target(
+    blow: Blow, use: str, among: Mask | None = None, fits: choosing.Fits | None = None
+) -> Iterator[tuple[Group, Group, Ints]]:
+    ready = choosing.can_answer(blow.target, blow.user)
+    return _answers(blow.target, blow, use, ready if among is None else ready & among, fits)
+
+
+def cancel(blow: Blow) -> None:
+    fight = blow.user.fight
+    if not (fight.lineup.terms.has_ground and blow.action and blow.attack.is_melee):
+        return
+    if fight.lineup.knows(blow.target.side, "cancel") is None:
+        return
+    size = SIZES.index(blow.kit.creature.size)
+    if size > SIZES.index("large") or not len(charge := blow.where(ground.is_charging(blow.user))):
+        return
+    for user, charger, _ in _by_the_target(charge, "cancel", size <= charge.target.own(fight.lineup.size) + 1):
+        stopped = charger.where(check(user, "contest", _CONTEST) > check(charger, "contest", _CONTEST))
+        stopped[fight.this_turn.cancelled] = True
+        stopped.log("{who}'s charge is cancelled.")
+        momentum.lose(stopped, "with its charge")
+
+
+def momentum_dodge(blow: Blow) -> Ints | None:
+    """Gives what it adds to AC against this attack. Against the later ones, the same is taken off."""
+    fight = blow.user.fight
+    if fight.lineup.knows(blow.target.side, "momentum_dodge") is None:
+        return None
+    bonus = np.zeros(len(blow), fight.lineup.number)
+    for user, _, places in _by_the_target(blow, "momentum_dodge"):
+        bonus[places] = rolled = user.luck.die("dodge", 4)
+        user[fight.exposed] += rolled
+    return bonus
+
+
+def intercept(blow: Blow, damage: dict[Kind, Ints]) -> None:
+    """Lowers the damage, in place."""
+    fight = blow.user.fight
+    knows = fight.lineup.knows(blow.target.side, "interception")
+    if knows is None or blow.target.side == blow.user.side:
+        return
+    first, *rest = damage.values()
+    total, (found, who) = sum(rest, first), _interceptor(blow, knows)
+    stopped = np.zeros(len(blow), fight.lineup.number)
+    for user, _, places in _answers(who, blow, "interception", found & (total > 0), incoming=total):
+        rolled = user.luck.die("d4", 4)
+        user[fight.exposed] += rolled
+        stopped[places] = most = at_least(user.own(fight.lineup.agility) + rolled, 0)
+        user.log("{who} stops up to {most} damage.", most=most)
+    for amount in damage.values():
+        taken_off = np.minimum(stopped, amount)
+        amount -= taken_off
+        stopped -= taken_off
+
+
+def _interceptor(blow: Blow, knows: Mask) -> tuple[Mask, Group]:
+    """Where anyone has the chance, and who: the target if it has the means, else the first ally in reach that has."""
+    target, side = blow.target, blow.target.whole_side(blow.target.side)
+    if len(side.rows) == 1:
+        return choosing.can_answer(target, blow.user), target
+    ready = both(choosing.can_answer(side, blow.user), side.own(knows))
+    if target.fight.lineup.terms.has_ground:
+        ready &= ground.gaps(target, target.side) <= MELEE_REACH
+    found, rows = targets.first_preferring(target.rows, side.rows, ready)
+    return found, target.others(target.side, rows)
+
+
+def rushed_parries(blow: Blow, hits: Mask) -> Iterator[Blow]:
+    """The ripostes to its misses."""
+    lineup = blow.user.fight.lineup
+    if lineup.knows(blow.target.side, "rushed_parry") is None:
+        return
+    for user, maker, _ in _by_the_target(blow, "rushed_parry", ~hits, _can_riposte):
+        for kit, places in user.by_kit():
+            assert kit.melee_attack
+            target = maker.at(places).during(f"riposte in turn {user.fight.turn}")
+            yield Blow(user.at(places), target, kit, kit.melee_attack, disadvantage=True)
+
+
+def _can_riposte(_: str, answer: Blow) -> Mask | bool:
+    user, lineup = answer.user, answer.user.fight.lineup
+    barred: list[Mask | bool] = []
+    if lineup.terms.has_ground or lineup.anyone(user.side, "has no blow", lambda kit: not kit.melee_attack) is not None:
+        barred.append(ground.gap(user, answer.target) > user.own(lineup.threat))
+    if (disarmed := lasting.has(user, "is disarmed")) is not False:
+        wields = lineup.table("wields", lambda kit: bool(kit.melee_attack and kit.melee_attack.means == "weapon"))
+        barred.append(disarmed & user.own(wields))
+    # An earlier target of the same sweep may have struck it down.
+    if answer.attack.targets > 1:
+        barred.append(answer.target[user.fight.hp] == 0)
+    return np.logical_not(any_of(*barred)) if barred else True
