@@ -8,7 +8,6 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -72,10 +71,11 @@ class Comparison:
     signs: tuple[str, ...]
 
     def value(self, look_up: LookUp) -> Array:
-        pairs = pairwise(operand.value(look_up) for operand in self.operands)
-        links = [
-            _unless_undefined(_COMPARISONS[sign](*pair), *pair) for sign, pair in zip(self.signs, pairs, strict=True)
-        ]
+        left, links = self.operands[0].value(look_up), []
+        for sign, operand in zip(self.signs, self.operands[1:], strict=True):
+            right = operand.value(look_up)
+            links.append(_unless_undefined(_COMPARISONS[sign](left, right), left, right))
+            left = right
         return reduce(_both, links)
 
 

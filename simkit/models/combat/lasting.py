@@ -76,7 +76,7 @@ def inflict(source: Group, target: Group, hold: Hold, strength: Ints | int = 0) 
 
 
 def halt(who: Group) -> None:
-    if who.fight.lineup.terms.pool:
+    if who.fight.lineup.terms.gives_momentum:
         if who.fight.now.tracing:
             who.where(who[who.fight.momentum] > 0).log("{who} is halted and loses all momentum.")
         who[who.fight.momentum] = 0
