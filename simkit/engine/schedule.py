@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -23,7 +23,8 @@ Progress: TypeAlias = Callable[[float], None]
 _SECONDS_PER_TASK = 0.08
 _SECONDS_TO_HAND_OUT_A_TASK = 0.05
 _TASKS_IN_FLIGHT_PER_WORKER = 3
-_SMALLEST_SHARE_OF_A_BLOCK = 0.25
+# A larger piece spreads the cost of each call further, where there is enough work to keep every worker busy.
+_FEWEST_BLOCKS_IN_A_PIECE, _MOST_BLOCKS_IN_A_PIECE = 0.25, 2
 _WORKERS_OF_AN_UNKNOWN_EXECUTOR = 64
 
 
@@ -70,12 +71,12 @@ class _Piece(NamedTuple):
 def play_jobs(jobs: Sequence[Job[T]], trials: range, crew: Crew) -> Generator[Part[T], None, None]:
     """Each job's tallies over the trials, job after job and in trial order. Closing the generator stops the work."""
     schedule = _Schedule(jobs, trials, crew)
-    yield from schedule.here()
-    if schedule.trials_left and crew.executor:
-        yield from schedule.elsewhere(crew.executor)
-    elif schedule.trials_left:
+    plan = yield from schedule.here()
+    if plan and crew.executor:
+        yield from schedule.elsewhere(crew.executor, plan)
+    elif plan:
         with workers.process_pool(schedule.workers) as pool:
-            yield from schedule.elsewhere(pool)
+            yield from schedule.elsewhere(pool, plan)
 
 
 def seconds_per_task(seconds_left: float, worker_count: int) -> float:
@@ -85,54 +86,74 @@ def seconds_per_task(seconds_left: float, worker_count: int) -> float:
     return max(_SECONDS_PER_TASK, min(worker_count * _SECONDS_TO_HAND_OUT_A_TASK, balanced))
 
 
+class _Cutter:
+    """What is left of the jobs, to be taken piece by piece."""
+
+    def __init__(self, jobs: Sequence[Job[Any]], trials: range) -> None:
+        self._jobs, self._trials = jobs, trials
+        self._place, self._rest = 0, trials
+
+    def pieces(self, blocks: float) -> Iterator[_Piece]:
+        """Each of at most this many of its job's blocks."""
+        while self._place < len(self._jobs) and self._rest:
+            job = self._jobs[self._place]
+            piece = _Piece(self._place, job, self._rest[: math.ceil(job.block_size * blocks)])
+            self._rest = self._rest[len(piece.trials) :]
+            if not self._rest:
+                self._place, self._rest = self._place + 1, self._trials
+            yield piece
+
+
+class _Plan(NamedTuple):
+    """How the work is sent away."""
+
+    blocks_in_a_piece: float
+    pieces_in_a_task: int
+
+
 class _Schedule:
     def __init__(self, jobs: Sequence[Job[Any]], trials: range, crew: Crew) -> None:
         self.workers = crew.workers or (_WORKERS_OF_AN_UNKNOWN_EXECUTOR if crew.executor else workers.core_count())
         self.trials_left = self._total = len(jobs) * len(trials)
-        self._crew = crew
-        self._pieces = self._cut(jobs, trials)
-        self._pieces_per_task = 1
-        # Every worker waits while the first piece is played and timed.
-        is_shared = self.workers > 1 and any(len(trials) > job.block_size for job in jobs[:1])
-        self._share_of_a_block = _SMALLEST_SHARE_OF_A_BLOCK if is_shared else 1.0
+        self._crew, self._cutter, self._trials_in_a_job = crew, _Cutter(jobs, trials), len(trials)
+        self._is_alone = self.workers == 1 and not crew.executor
+        self._is_long = any(len(trials) > job.block_size for job in jobs[:1])
 
-    def _cut(self, jobs: Sequence[Job[Any]], trials: range) -> Iterator[_Piece]:
-        for place, job in enumerate(jobs):
-            rest = trials
-            while rest:
-                size = math.ceil(job.block_size * self._share_of_a_block)
-                yield _Piece(place, job, rest[:size])
-                rest = rest[size:]
-
-    def here(self) -> Iterator[Part[Any]]:
+    def here(self) -> Generator[Part[Any], None, _Plan | None]:
         """Plays in this process, until what is left is worth sending away."""
-        for piece in self._pieces:
+        pieces = self._cutter.pieces(_MOST_BLOCKS_IN_A_PIECE if self._is_alone else 1)
+        if self._is_long and not self._is_alone:
+            # Every worker waits while the first piece is played and timed.
+            pieces = chain(islice(self._cutter.pieces(_FEWEST_BLOCKS_IN_A_PIECE), 1), pieces)
+        for piece in pieces:
             started = time.perf_counter()
             tally = piece.job.tally(piece.trials, self._watcher(piece))
-            seconds = (time.perf_counter() - started) / self._share_of_a_block
+            seconds_a_trial = (time.perf_counter() - started) / len(piece.trials)
             yield self._done(Part(piece.place, piece.trials, tally))
-            pieces_left = self.trials_left / len(piece.trials) * self._share_of_a_block
-            self._share_of_a_block = 1.0
-            self._pieces_per_task = max(1, int(seconds_per_task(pieces_left * seconds, self.workers) / seconds))
-            worth_a_pool = (
-                self.workers > 1 and pieces_left > 0.5 and pieces_left * seconds > workers.seconds_worth_a_pool()
-            )
-            if self._crew.executor or worth_a_pool:
-                self._even_out(pieces_left)
-                return
+            if self.trials_left and (plan := self._plan(piece.job, seconds_a_trial)):
+                return plan
+        return None
 
-    def _even_out(self, pieces_left: float) -> None:
-        """Smaller pieces, so that every worker gets as many."""
-        evenly = self.workers * max(math.ceil(pieces_left / self.workers), 1)
-        self._share_of_a_block = max(pieces_left / evenly, _SMALLEST_SHARE_OF_A_BLOCK)
+    def _plan(self, job: Job[Any], seconds_a_trial: float) -> _Plan | None:
+        block = min(job.block_size, self._trials_in_a_job)
+        blocks_left, seconds_left = self.trials_left / block, self.trials_left * seconds_a_trial
+        worth_a_pool = self.workers > 1 and blocks_left > 0.5 and seconds_left > workers.seconds_worth_a_pool()
+        if not (self._crew.executor or worth_a_pool):
+            return None
+        # Every worker gets as many pieces.
+        pieces_left = self.workers * math.ceil(blocks_left / (self.workers * _MOST_BLOCKS_IN_A_PIECE))
+        blocks = max(blocks_left / pieces_left, _FEWEST_BLOCKS_IN_A_PIECE)
+        seconds_a_piece = seconds_a_trial * min(blocks * job.block_size, self._trials_in_a_job)
+        return _Plan(blocks, max(1, int(seconds_per_task(seconds_left, self.workers) / seconds_a_piece)))
 
-    def elsewhere(self, executor: Executor) -> Iterator[Part[Any]]:
+    def elsewhere(self, executor: Executor, plan: _Plan) -> Iterator[Part[Any]]:
         most_in_flight = self.workers * _TASKS_IN_FLIGHT_PER_WORKER
         in_flight: deque[Task] = deque()
+        pieces = self._cutter.pieces(plan.blocks_in_a_piece)
         try:
             while self.trials_left:
-                while len(in_flight) < most_in_flight and (pieces := list(islice(self._pieces, self._pieces_per_task))):
-                    in_flight.append(Task(executor, partial(_play, pieces)))
+                while len(in_flight) < most_in_flight and (some := list(islice(pieces, plan.pieces_in_a_task))):
+                    in_flight.append(Task(executor, partial(_play, some)))
                 yield from map(self._done, in_flight[0].result())
                 in_flight.popleft()
         finally:

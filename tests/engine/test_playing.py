@@ -104,14 +104,14 @@ def test_a_small_run_starts_no_workers():
 
 def test_ctrl_c_keeps_the_finished_trials(eager_workers):
     def press(share):
-        if share > 0.5:
+        if share > 0.65:
             raise KeyboardInterrupt
 
     with pytest.raises(simkit.Interrupted) as stop:
         run(climb(), 10_000, progress=press)
     partial = stop.value.result
-    assert partial.trials == 5_000
-    assert partial.to_dict()["outcomes"] == run(climb(), 5_000).to_dict()["outcomes"]
+    assert partial.trials == 6_000
+    assert partial.to_dict()["outcomes"] == run(climb(), 6_000).to_dict()["outcomes"]
     assert "Interrupted" in repr(partial)
 
 

@@ -49,7 +49,7 @@ def act(who: Group, kit: Kit) -> None:
 def simply_attack(who: Group, kit: Kit) -> None:
     """For one with nothing else on its list. It meets the same dice as in a variant that gives it a choice."""
     for action in kit.actions:
-        carry_out(who.during(*_labels((action.name,))), kit, action)
+        carry_out(who.during(_labels((action.name,))[0]), kit, action)
 
 
 def _with_time_for(who: Group, cost: str) -> Group:
