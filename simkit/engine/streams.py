@@ -1,6 +1,7 @@
 """Counter-based dice: what a trial rolls depends on the seed, the step, the roll's name, the creature and itself alone.
 
-Trial K reads 16-bit lane K mod 4 of splitmix64's output number K // 4, started from a key hashed from the rest.
+Trial K reads 16-bit lane K mod 4 of splitmix64's output number K // 4. A key hashed from the rest is added between that
+generator's two rounds, so that the first is done once for all of a block's rolls.
 """
 
 from collections.abc import Sequence
@@ -15,27 +16,33 @@ from simkit.arrays import Array, Ints, IntType, Mask, ones, rare_places
 _LANES = 4
 _LANE_VALUES = 2**16
 INCREMENT = np.uint64(0x9E3779B97F4A7C15)
-_MULTIPLIERS = np.array(0xBF58476D1CE4E5B9, np.uint64), np.array(0x94D049BB133111EB, np.uint64)
-_SHIFTS = np.array(30, np.uint64), np.array(27, np.uint64), np.array(31, np.uint64)
-# A die takes eleven passes, which are quickest over a piece that stays in the cache.
+# Each round's shift and multiplier.
+_FIRST_ROUND = np.array(30, np.uint64), np.array(0xBF58476D1CE4E5B9, np.uint64)
+_SECOND_ROUND = np.array(27, np.uint64), np.array(0x94D049BB133111EB, np.uint64)
+_LAST_SHIFT = np.array(31, np.uint64)
+# A die takes eight passes, which are quickest over a piece that stays in the cache.
 _WORDS_AT_ONCE = 2**15
 
 
-def splitmix64(words: Array) -> Array:
-    """Turns splitmix64's states into its outputs, in place."""
-    scratch = mix_high_bits(words)
-    words ^= np.right_shift(words, _SHIFTS[2], scratch)
+def _stirred(words: Array, shift: Array, multiplier: Array) -> Array:
+    words ^= words >> shift
+    words *= multiplier
     return words
 
 
 def mix_high_bits(words: Array) -> Array:
-    """All of splitmix64 but its last step, which stirs only the low bits. In place; gives its scratch array."""
-    shifted = words >> _SHIFTS[0]
-    words ^= shifted
-    words *= _MULTIPLIERS[0]
-    words ^= np.right_shift(words, _SHIFTS[1], shifted)
-    words *= _MULTIPLIERS[1]
-    return shifted
+    """All of splitmix64 but its last step, which stirs only the low bits. In place."""
+    return _stirred(_stirred(words, *_FIRST_ROUND), *_SECOND_ROUND)
+
+
+def _begun(word_numbers: Ints) -> Array:
+    return _stirred(word_numbers.view(np.uint64) * INCREMENT, *_FIRST_ROUND)
+
+
+def _lanes(begun: Array, keys: Array) -> Array:
+    words = _stirred(keys + begun, *_SECOND_ROUND)
+    words ^= words >> _LAST_SHIFT
+    return words.view(np.uint16)
 
 
 class Trials:
@@ -46,25 +53,21 @@ class Trials:
 
     @cached_property
     def layout(self) -> tuple[Array, slice | Ints]:
-        """The offsets of the words to draw, and the trials' places among those words' lanes."""
+        """The words to draw, after their first round, and the trials' places among those words' lanes."""
         size = self.numbers.size
         first, last = (int(self.numbers[0]), int(self.numbers[-1])) if size else (0, 0)
         words = range(first // _LANES, last // _LANES + 1)
         if len(words) > size:
             return self.word_each
-        offsets = _offsets(np.arange(words.start, words.stop))
+        begun = _begun(np.arange(words.start, words.stop))
         if last - first < size:
-            return offsets, slice(first % _LANES, first % _LANES + size)
-        return offsets, self.numbers - words.start * _LANES
+            return begun, slice(first % _LANES, first % _LANES + size)
+        return begun, self.numbers - words.start * _LANES
 
     @cached_property
     def word_each(self) -> tuple[Array, Ints]:
         """The layout in which no two trials share a word."""
-        return _offsets(self.numbers >> 2), np.arange(0, self.numbers.size * _LANES, _LANES) + (self.numbers & 3)
-
-
-def _offsets(words: Ints) -> Array:
-    return words.view(np.uint64) * INCREMENT
+        return _begun(self.numbers >> 2), np.arange(0, self.numbers.size * _LANES, _LANES) + (self.numbers & 3)
 
 
 def _divided(lanes: Array, divisor: int) -> Array:
@@ -125,17 +128,18 @@ class Streams:
         self, name: str, rows: Sequence[int], dtype: type = np.uint16, divisor: int = 1, attempt: int = 0
     ) -> Array:
         """Each trial's lane, divided."""
-        offsets, places = self.trials.layout if self.clocks is None else self.trials.word_each
+        begun, places = self.trials.layout if self.clocks is None else self.trials.word_each
         keys = self._keys(name, rows, attempt)
         # Dividing costs more than picking out, so lanes that no trial reads are dropped first.
         is_every_lane = isinstance(places, slice)
-        drawn: Array = np.empty((len(rows), offsets.size * _LANES), dtype if is_every_lane else np.uint16)
-        rows_at_once = max(_WORDS_AT_ONCE // max(offsets.size, 1), 1)
+        drawn: Array = np.empty((len(rows), begun.size * _LANES), dtype if is_every_lane else np.uint16)
+        rows_at_once = max(_WORDS_AT_ONCE // max(begun.size, 1), 1)
         for row in range(0, len(rows), rows_at_once):
-            for start in range(0, offsets.size, _WORDS_AT_ONCE):
+            for start in range(0, begun.size, _WORDS_AT_ONCE):
                 some_rows, stop = slice(row, row + rows_at_once), start + _WORDS_AT_ONCE
-                words = (keys[some_rows] if self.clocks is None else keys[some_rows, start:stop]) + offsets[start:stop]
-                lanes = splitmix64(words).view(np.uint16)
+                lanes = _lanes(
+                    begun[start:stop], keys[some_rows] if self.clocks is None else keys[some_rows, start:stop]
+                )
                 drawn[some_rows, start * _LANES : stop * _LANES] = _divided(lanes, divisor) if is_every_lane else lanes
         if isinstance(places, slice):
             return np.ascontiguousarray(drawn[:, places])
@@ -144,8 +148,8 @@ class Streams:
     def _redraw(self, name: str, rows: Sequence[int], flat_places: Ints, attempt: int) -> Array:
         row, trial = np.divmod(flat_places, self.size)
         numbers, keys = self.trials.numbers[trial], self._keys(name, rows, attempt)
-        words = splitmix64(keys[row, 0 if self.clocks is None else trial] + _offsets(numbers >> 2))
-        return words.view(np.uint16)[np.arange(0, words.size * _LANES, _LANES) + (numbers & 3)]
+        begun, places = Trials(numbers).word_each
+        return _lanes(begun, keys[row, 0 if self.clocks is None else trial]).take(places)
 
     def _keys(self, name: str, rows: Sequence[int], attempt: int) -> Array:
         """One column, or with clocks one for each trial."""

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from simkit.engine.streams import Streams, Trials, splitmix64
+from simkit.engine.streams import Streams, Trials
 from tests.support import STANDARD_ERRORS
 
 SIZE = 400_000
@@ -20,13 +20,15 @@ def faces(source, name="roll", sides=20, row=0):
     return source.die(name, sides, [row], np.int64)[0]
 
 
-def test_splitmix64_gives_its_published_outputs():
-    states = np.array([(1234567 + step * 0x9E3779B97F4A7C15) % 2**64 for step in (1, 2, 3)], np.uint64)
-    assert splitmix64(states).tolist() == [6457827717110365317, 3203168211198807973, 9817491932198370423]
+def test_with_no_key_the_lanes_are_splitmix64s_published_outputs(monkeypatch):
+    monkeypatch.setattr(Streams, "_keys", lambda *_: np.zeros((1, 1), np.uint64))
+    lanes = faces(streams(numbers=range(4, 16)), sides=2**16) - 1
+    published = [0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4, 0x06C45D188009454F]
+    assert lanes.astype(np.uint16).view(np.uint64).tolist() == published
 
 
 def test_the_stream_is_pinned():
-    assert faces(streams(numbers=range(8))).tolist() == [11, 17, 20, 16, 15, 2, 7, 5]
+    assert faces(streams(numbers=range(8))).tolist() == [10, 4, 2, 5, 15, 15, 9, 5]
 
 
 @pytest.mark.parametrize("sides", [2, 6, 20, 100, 10_000])
@@ -47,6 +49,14 @@ def test_dice_are_uniform(sides):
 )
 def test_streams_and_neighboring_trials_are_independent(other):
     assert chisquare(np.bincount((faces(streams()) - 1) * 20 + other() - 1, minlength=400)).pvalue > UNLIKELY
+
+
+def test_no_two_of_many_keys_give_related_dice_in_any_lane():
+    """A key passes through one round of mixing. With none, every pair fails this."""
+    rolled = streams(numbers=range(2**15)).die("roll", 16, range(60), np.int16).reshape(60, -1, 4) - 1
+    pairs = (16 * rolled[one] + rolled[other] for one in range(60) for other in range(one))
+    tables = np.array([np.bincount(lane, minlength=256) for pair in pairs for lane in pair.T])
+    assert chisquare(tables, axis=1).pvalue.min() > UNLIKELY / len(tables)
 
 
 @given(st.sets(st.integers(0, 300), max_size=200).map(sorted), st.sampled_from([6, 20, 10_000]))
