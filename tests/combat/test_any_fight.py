@@ -89,6 +89,16 @@ def test_the_books_balance_and_a_trial_plays_the_same_alone_with_no_die_used_twi
     assert len(set(rolled)) == len(rolled), [each for each in rolled if rolled.count(each) > 1]
 
 
+def test_ripostes_play_the_same_whoever_else_is_in_the_block():
+    answers = {"maneuvers": ["rushed_parry", "interception"]}
+    party = [{"class": name, "level": 3} | answers for name in ("cleric", "paladin", "fighter")]
+    foes = [{"monster": name, "count": 2} | answers for name in ("ghoul", "wolf")]
+    keys = {"model": "combat", "party": party, "foes": foes, "distance": 0, "maneuvers_without_momentum": True}
+    model = simkit.load(keys | {"max_rounds": 3})
+    together = play(model, 1, range(40)).in_trial_order().outcomes["hp"]
+    assert [play(model, 1, range(trial, trial + 1)).outcomes["hp"][0] for trial in range(40)] == together.tolist()
+
+
 def test_a_fights_dice_are_uniform_and_independent():
     seeds = np.random.default_rng(1).integers(0, 2**64, 200_000, np.uint64)
 

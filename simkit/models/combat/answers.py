@@ -107,8 +107,10 @@ def rushed_parries(blow: Blow, hits: Mask) -> Iterator[Blow]:
     for user, maker, _ in _by_the_target(blow, "rushed_parry", ~hits, _can_riposte):
         for kit, places in user.by_kit():
             assert kit.melee_attack
-            target = maker.at(places).during(f"riposte in turn {user.fight.turn}")
-            yield Blow(user.at(places), target, kit, kit.melee_attack, disadvantage=True)
+            riposter = user.at(places)
+            yield Blow(
+                riposter, riposter.others(maker.side, maker.at(places).rows), kit, kit.melee_attack, disadvantage=True
+            )
 
 
 def _can_riposte(_: str, answer: Blow) -> Mask | bool:

@@ -30,6 +30,7 @@ class Group:
 
     __slots__ = (
         "_beside",
+        "_borrows_luck",
         "_cells",
         "_places",
         "_rows",
@@ -48,6 +49,7 @@ class Group:
         self._rows: Ints | None = rows
         self._cells: Ints | None = None
         self._states: Array | None = None
+        self._borrows_luck = False
         # A part of another group takes from that one only what is asked of it.
         self._whole: Group = _NOBODY
         self._places = trials
@@ -108,6 +110,9 @@ class Group:
         part = Group(self.fight, self.side, places, places, self.occasion)
         part._trials = part._rows = None
         part._whole, part._beside = self, beside
+        # Its own dice can be worked out whenever they are wanted, but another's must be handed down.
+        if self._borrows_luck:
+            part._states, part._borrows_luck = self.luck.states.take(places), True
         return part
 
     def where(self, mask: Mask) -> "Group":
@@ -123,6 +128,7 @@ class Group:
             f"{(self if luck_of is None else luck_of).occasion}/{occasion}",
         )
         same._cells, same._states = self._cells, self._states if luck_of is None else luck_of.luck.states
+        same._borrows_luck = self._borrows_luck or luck_of is not None
         return same
 
     def others(self, side: int, rows: Ints | int) -> "Group":
