@@ -1,5 +1,6 @@
 """Rolling with advantage, and the chance that a check succeeds."""
 
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
@@ -26,11 +27,15 @@ def roll_face(
     face = now.die(name, sides, rows, np.int8)
     if advantage is False and disadvantage is False:
         return face
+    return kept_face(face, lambda: now.die(f"{name}, second die", sides, rows, np.int8), advantage, disadvantage)
+
+
+def kept_face(face: Ints, second_die: Callable[[], Ints], advantage: Mask | bool, disadvantage: Mask | bool) -> Ints:
     higher, lower = _net(advantage, disadvantage)
     takes_higher, takes_lower = np.count_nonzero(higher), np.count_nonzero(lower)
     if not takes_higher and not takes_lower:
         return face
-    second = now.die(f"{name}, second die", sides, rows, np.int8)
+    second = second_die()
     kept = face + (np.maximum(face, second) - face) * ones(higher) if takes_higher else face
     return kept + (np.minimum(face, second) - face) * ones(lower) if takes_lower else kept
 

@@ -1,15 +1,16 @@
 """The maneuvers that are reactions to a blow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from simkit.arrays import Ints, Mask, at_least, both
-from simkit.models.combat import choosing, ground, lasting, momentum, targets
+from simkit.models.combat import allowance, choosing, ground, lasting, momentum, targets
 from simkit.models.combat.blow import Blow
-from simkit.models.combat.group import Group, any_of
+from simkit.models.combat.group import Group
 from simkit.models.combat.harm import Kind
 from simkit.models.combat.rolls import check
+from simkit.models.combat.sifting import Test
 from simkit.rules.actions import MELEE_REACH
 from simkit.rules.sparse import SIZES
 
@@ -17,7 +18,7 @@ _CONTEST = ("str", "dex", "con")
 
 
 def _answers(
-    who: Group, blow: Blow, use: str, ready: Mask, fits: choosing.Fits | None = None, incoming: Ints | int = 0
+    who: Group, blow: Blow, use: str, ready: Mask, needs: Sequence[Test[Blow]] = (), incoming: Ints | int = 0
 ) -> Iterator[tuple[Group, Group, Ints]]:
     """Those of the ready who answer a blow with this maneuver, having paid; its makers; and their places."""
     # An area is one occasion for all whom it catches, so each of those needs dice of its own.
@@ -25,7 +26,7 @@ def _answers(
     for kit, listed, members in who.fight.lineup.lists_with(who.side, use):
         able = ready if members is None else ready & who.own(members)
         answers = Blow(who, blow.user, kit, blow.attack, incoming=incoming)
-        for entry, places in choosing.chosen(answers, [(each, able) for each in listed], fits):
+        for entry, places in choosing.chosen(answers, [(each, able, needs) for each in listed]):
             user = who.at(places)
             maker = blow.user.at(places, beside=user)
             choosing.pay(user, maker, entry)
@@ -33,10 +34,10 @@ def _answers(
 
 
 def _by_the_target(
-    blow: Blow, use: str, among: Mask | None = None, fits: choosing.Fits | None = None
+    blow: Blow, use: str, among: Mask | None = None, needs: Sequence[Test[Blow]] = ()
 ) -> Iterator[tuple[Group, Group, Ints]]:
     ready = choosing.can_answer(blow.target, blow.user)
-    return _answers(blow.target, blow, use, ready if among is None else ready & among, fits)
+    return _answers(blow.target, blow, use, ready if among is None else ready & among, needs)
 
 
 def cancel(blow: Blow) -> None:
@@ -63,7 +64,7 @@ def momentum_dodge(blow: Blow) -> Ints | None:
     bonus = np.zeros(len(blow), fight.lineup.number)
     for user, _, places in _by_the_target(blow, "momentum_dodge"):
         bonus[places] = rolled = user.luck.die("dodge", 4)
-        user[fight.exposed] += rolled
+        allowance.lower_guard(user, rolled)
     return bonus
 
 
@@ -78,7 +79,7 @@ def intercept(blow: Blow, damage: dict[Kind, Ints]) -> None:
     stopped = np.zeros(len(blow), fight.lineup.number)
     for user, _, places in _answers(who, blow, "interception", found & (total > 0), incoming=total):
         rolled = user.luck.die("d4", 4)
-        user[fight.exposed] += rolled
+        allowance.lower_guard(user, rolled)
         stopped[places] = most = at_least(user.own(fight.lineup.agility) + rolled, 0)
         user.log("{who} stops up to {most} damage.", most=most)
     for amount in damage.values():
@@ -101,27 +102,29 @@ def _interceptor(blow: Blow, knows: Mask) -> tuple[Mask, Group]:
 
 def rushed_parries(blow: Blow, hits: Mask) -> Iterator[Blow]:
     """The ripostes to its misses."""
-    lineup = blow.user.fight.lineup
-    if lineup.knows(blow.target.side, "rushed_parry") is None:
+    if blow.user.fight.lineup.knows(blow.target.side, "rushed_parry") is None:
         return
-    for user, maker, _ in _by_the_target(blow, "rushed_parry", ~hits, _can_riposte):
+    for user, maker, _ in _by_the_target(blow, "rushed_parry", ~hits, _needs_of_a_riposte(blow)):
         for kit, places in user.by_kit():
             assert kit.melee_attack
             riposter = user.at(places)
-            yield Blow(
-                riposter, riposter.others(maker.side, maker.at(places).rows), kit, kit.melee_attack, disadvantage=True
-            )
+            target = riposter.others(maker.side, maker.at(places).rows)
+            yield Blow(riposter, target, kit, kit.melee_attack, disadvantage=True)
 
 
-def _can_riposte(_: str, answer: Blow) -> Mask | bool:
-    user, lineup = answer.user, answer.user.fight.lineup
-    barred: list[Mask | bool] = []
-    if lineup.terms.has_ground or lineup.anyone(user.side, "has no blow", lambda kit: not kit.melee_attack) is not None:
-        barred.append(ground.gap(user, answer.target) > user.own(lineup.threat))
-    if (disarmed := lasting.has(user, "is disarmed")) is not False:
+def _needs_of_a_riposte(blow: Blow) -> list[Test[Blow]]:
+    """Those that could fail in this fight."""
+    fight, lineup = blow.user.fight, blow.user.fight.lineup
+    needs: list[Test[Blow]] = []
+    if (
+        lineup.terms.has_ground
+        or lineup.anyone(blow.target.side, "harmless", lambda kit: not kit.melee_attack) is not None
+    ):
+        needs.append(lambda answer: ground.gap(answer.user, answer.target) <= answer.user.own(lineup.threat))
+    if lineup.bits("is disarmed"):
         wields = lineup.table("wields", lambda kit: bool(kit.melee_attack and kit.melee_attack.means == "weapon"))
-        barred.append(disarmed & user.own(wields))
+        needs.append(lambda answer: ~(answer.user.own(wields) & lasting.has(answer.user, "is disarmed")))
     # An earlier target of the same sweep may have struck it down.
-    if answer.attack.targets > 1:
-        barred.append(answer.target[user.fight.hp] == 0)
-    return np.logical_not(any_of(*barred)) if barred else True
+    if blow.attack.targets > 1:
+        needs.append(lambda answer: answer.target[fight.hp] > 0)
+    return needs

@@ -82,7 +82,7 @@ def armor_class(who: Group) -> Ints:
         ac += ((who[fight.status] & bit) != 0) * lineup.number(hold.status.ac)
     for _, bit in lineup.holds_with("is opened"):
         ac -= ((who[fight.status] & bit) != 0) * who[fight.lasting[bit].strength]
-    return ac - who[fight.exposed] if fight.exposed.size else ac
+    return ac - allowance.ac_lost(who) if lineup.terms.has_maneuvers else ac
 
 
 def _advantage(blow: Blow) -> Mask | bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 
@@ -11,13 +10,10 @@ from simkit.conditions import Condition
 from simkit.models.combat import allowance, lasting, momentum
 from simkit.models.combat.blow import Blow
 from simkit.models.combat.group import Group, unless
-from simkit.models.combat.sifting import passing
+from simkit.models.combat.sifting import Test, passing
 from simkit.models.combat.state import count
 from simkit.rules.amounts import damage_on_success
 from simkit.rules.maneuvers import INITIATIVE_USES, REACTIONS, Maneuver
-
-# Where a maneuver of this name can be used with a blow.
-Fits: TypeAlias = Callable[[str, Blow], Mask | bool]
 
 
 def means(who: Group, other: Group | None) -> Ints:
@@ -34,7 +30,9 @@ def can_answer(who: Group, other: Group) -> Mask:
     return (momentum.available(who, other) > 0) & lasting.can_react(who)
 
 
-def first_fitting(blow: Blow, listed: Sequence[Maneuver], fits: Fits) -> Iterator[tuple[Maneuver, Ints]]:
+def first_fitting(
+    blow: Blow, listed: Sequence[Maneuver], fits: Callable[[str, Blow], Mask | bool]
+) -> Iterator[tuple[Maneuver, Ints]]:
     """Those of these entries that go with its own attack, each with its places in the blow."""
     user = blow.user
     # A vessel's momentum does not count for the initiative order.
@@ -42,23 +40,19 @@ def first_fitting(blow: Blow, listed: Sequence[Maneuver], fits: Fits) -> Iterato
         is_own: unless((user[user.fight.momentum] if is_own else means(user, blow.target)) > 0, blow.maneuvered)
         for is_own in {each.use in INITIATIVE_USES for each in listed}
     }
-    return chosen(blow, [(each, purses[each.use in INITIATIVE_USES]) for each in listed], fits)
+    return chosen(blow, [(each, purses[each.use in INITIATIVE_USES], [partial(fits, each.use)]) for each in listed])
 
 
 def chosen(
-    blow: Blow, affordable: Sequence[tuple[Maneuver, Mask]], fits: Fits | None
+    blow: Blow, options: Sequence[tuple[Maneuver, Mask, Sequence[Test[Blow]]]]
 ) -> Iterator[tuple[Maneuver, Ints]]:
-    """Of entries, each with where it can be paid for, the first that is wanted and fits."""
+    """Of entries, each with where it can be paid for and what it needs, the first that is wanted and fits."""
     taken: Mask | bool = False
-    for number, (maneuver, affords) in enumerate(affordable, 1):
-        tests: list[Callable[[Blow], Mask | bool]] = (
-            [partial(_holds, part) for part in maneuver.when.parts] if maneuver.when else []
-        )
-        if fits:
-            tests.append(partial(fits, maneuver.use))
-        if (places := passing(blow, unless(affords, taken), tests)).size:
+    for number, (maneuver, affords, needs) in enumerate(options, 1):
+        wishes = [partial(_holds, part) for part in maneuver.when.parts] if maneuver.when else []
+        if (places := passing(blow, unless(affords, taken), [*wishes, *needs])).size:
             yield maneuver, places
-            if number < len(affordable):
+            if number < len(options):
                 taken = blow.mask(taken)
                 taken[places] = True
 

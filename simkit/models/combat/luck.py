@@ -81,6 +81,13 @@ class Luck:
         faces += 1
         return faces if rows is None else faces[None]
 
+    def two_dice(self, name: str, sides: int) -> tuple[Ints, Ints]:
+        """For the price of one, as the digits of a larger die. The first is what `die` would give."""
+        both = self.below(name, sides * sides).astype(np.uint16)
+        first = both // sides
+        both -= first * sides
+        return first.astype(np.int8) + 1, both.astype(np.int8) + 1
+
     def chance(self, name: str, probability: float) -> Array:
         if probability in (0, 1):
             return filled(self.size, probability, bool)

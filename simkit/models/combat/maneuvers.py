@@ -76,7 +76,8 @@ def lunge(blow: Blow) -> None:
     if (places := (short > 0).nonzero()[0]).size:
         user = blow.user.at(places)
         points = choosing.pay(user, blow.target.at(places), entry, -(-short.take(places) // _FEET_A_POINT))
-        user[fight.exposed] += sum(user.luck.die(f"lunge {each}", 4) * (points > each) for each in range(entry.points))
+        for each in range(entry.points):
+            allowance.lower_guard(user, user.luck.die(f"lunge {each}", 4) * ones(points > each))
         blow.mark("maneuvered", places)
 
 

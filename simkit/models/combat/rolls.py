@@ -6,9 +6,7 @@ from simkit.arrays import Ints, Mask
 from simkit.models.combat.group import Group, any_of
 from simkit.models.combat.kit import LEGENDARY_RESISTANCE
 from simkit.models.combat.lasting import has
-from simkit.rules.checks import D20, roll_face
-
-_SHARE_WORTH_PICKING_OUT = 0.2
+from simkit.rules.checks import D20, kept_face
 
 
 def d20(
@@ -28,15 +26,10 @@ def d20(
 
 
 def _face(who: Group, name: str, advantage: Mask | bool, disadvantage: Mask | bool) -> Ints:
-    """Where few have advantage or disadvantage, only they roll a second die."""
-    luck, either = who.luck, any_of(advantage, disadvantage)
-    if isinstance(either, bool) or np.count_nonzero(either) > _SHARE_WORTH_PICKING_OUT * len(who):
-        return roll_face(luck, name, D20, None, advantage, disadvantage)
-    face = roll_face(luck, name, D20)
-    if (few := either.nonzero()[0]).size:
-        edges = (each if isinstance(each, bool) else each.take(few) for each in (advantage, disadvantage))
-        face[few] = roll_face(luck.only(few), name, D20, None, *edges)
-    return face
+    if advantage is False and disadvantage is False:
+        return who.luck.die(name, D20)
+    first, second = who.luck.two_dice(name, D20)
+    return kept_face(first, lambda: second, advantage, disadvantage)
 
 
 def check(who: Group, name: str, skills: tuple[str, ...], advantage: bool = False, disadvantage: bool = False) -> Ints:
@@ -45,7 +38,7 @@ def check(who: Group, name: str, skills: tuple[str, ...], advantage: bool = Fals
     levels = who[fight.exhaustion] if fight.lineup.tires else np.zeros(len(who), np.int8)
     hindered = any_of(disadvantage, rules.hinders_checks(levels), has(who, "is poisoned"), has(who, "is frightened"))
     bonus = who.own(fight.lineup.table(("check", skills), lambda kit: kit.creature.check_bonus(skills)))
-    return bonus + roll_face(who.luck, name, D20, None, advantage, hindered) - rules.d20_penalty(levels)
+    return bonus + _face(who, name, advantage, hindered) - rules.d20_penalty(levels)
 
 
 def fails_save(

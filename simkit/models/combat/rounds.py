@@ -34,7 +34,7 @@ def play_round(fight: Fight, now: Step) -> None:
     fight.rounds += fight.live
     if fight.round == 2 and terms.surprised is not None and lineup.has_allowances:
         recovered = lineup.sides[terms.surprised]
-        fight.unspent[recovered] = ones(fight.hp[recovered] > 0) * allowance.REACTION
+        fight.allowance[recovered] |= ones(fight.hp[recovered] > 0) * allowance.REACTION
     if lineup.reorders and fight.round > 1:
         initiative.put_in_order(fight, fight.initiative)
     vessels.lend_to_riders(fight)
@@ -102,9 +102,7 @@ def _refresh(who: Group, kit: Kit) -> None:
     fight, lineup = who.fight, who.fight.lineup
     ready = not fight.is_surprised(kit.side)
     if lineup.has_allowances:
-        who[fight.unspent] = allowance.BOTH * ready
-    if fight.exposed.size:
-        who[fight.exposed] = 0
+        allowance.renew(who, allowance.BOTH * ready)
     upkeep.regenerate(who, kit)
     if not lineup.is_plain(kit):
         supplies.recharge(who, kit)

@@ -50,7 +50,7 @@ def begin(
     for side, rows in enumerate(lineup.sides):
         fight.standing[side] = count(fight.hp[rows] > 0)
         if lineup.has_allowances and lineup.terms.surprised != side:
-            fight.unspent[rows] = ones(fight.hp[rows] > 0) * allowance.BOTH
+            fight.allowance[rows] = ones(fight.hp[rows] > 0) * allowance.BOTH
     fight.live &= fight.standing.min(axis=0) > 0
     if lineup.terms.has_ground:
         ground.line_up(fight)
@@ -79,17 +79,20 @@ def _fill_hit_points(fight: Fight, now: Step, name: str, arrival: Arrival | None
             fight.failures[row] = DEATH_SAVES * (levels == DEAD)
 
 
-def _count_type(lineup: Lineup) -> IntType:
-    """Each use of a maneuver takes a reaction or a point, and each point comes from the scene, a vessel or a Dash."""
-    dashes = max(len(lineup.priorities[kit]) + kit.creature.legendary_actions for kit in lineup.kits)
+def _most_uses_in_a_round(lineup: Lineup) -> int:
+    """By one creature. Each takes its reaction, or a point: its own, its vessel's, the scene's or a Dash's."""
     pool = lineup.terms.pool.size if lineup.terms.pool else 0
-    return int_type(len(lineup) * (lineup.terms.max_rounds + 1) * (2 + pool + dashes))
+    dashes = max(
+        sum(bool(each.move) for each in lineup.priorities[kit]) + kit.creature.legendary_actions * bool(kit.legendary)
+        for kit in lineup.kits
+    )
+    return 2 + pool * (1 + lineup.borrows) + dashes
 
 
-def _exposure_type(lineup: Lineup) -> IntType:
-    """Each reaction costs at most 1d4 of AC, but a creature may lunge with every attack."""
+def _allowance_type(lineup: Lineup) -> IntType:
+    """A maneuver costs at most 1d4 of AC for each point, and only a lunge can be made again and again."""
     lunges = lineup.terms.in_feet and any(lineup.knows(side, "lunge") is not None for side in (PARTY, FOES))
-    return lineup.number if lunges else np.int8
+    return int_type((4 * _most_uses_in_a_round(lineup) + 1) << allowance.BITS_BELOW_THE_AC) if lunges else np.int8
 
 
 def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
@@ -101,7 +104,8 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
     def trials(dtype: type) -> Array:
         return np.zeros(now.size, dtype)
 
-    bits, counts, tally = int_type(sum(lineup.holds.values())), initiative.count_type(lineup), _count_type(lineup)
+    bits, counts = int_type(sum(lineup.holds.values())), initiative.count_type(lineup)
+    tally = int_type(creatures * terms.max_rounds * _most_uses_in_a_round(lineup))
     account: list[type] = [
         bool,
         bool,
@@ -142,7 +146,7 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         needs_upkeep=trials(bool),
         pools={pool: np.repeat(full[:, None], now.size, axis=1) for pool, full in lineup.pools.items()},
         reserves={},
-        unspent=cells(np.int8, lineup.has_allowances),
+        allowance=cells(_allowance_type(lineup), lineup.has_allowances),
         position=cells(number, terms.has_ground),
         last_target=cells(np.uint8, terms.has_ground),
         aloft=cells(bool, terms.in_feet and any(map(ground.stays_aloft, lineup.kits))),
@@ -152,7 +156,6 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         retained=cells(bool, terms.pool),
         borrowed=cells(np.int8, lineup.borrows),
         vessels=cells(np.int8, rows=len(terms.vessels)),
-        exposed=cells(_exposure_type(lineup), terms.has_maneuvers),
         this_turn=Turn(*map(trials, account)),
         casting=Casting(*(cells(dtype, lineup.has_segments) for dtype in (np.int16, np.int8, counts, bool, counts))),
         counts={outcome: trials(tally) for outcome in counted_outcomes(lineup)},

@@ -1,7 +1,7 @@
 """Finding the trials that pass several tests, asking each test of no more of them than is worth it."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol, Self, TypeVar
+from typing import Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -16,9 +16,11 @@ class Divisible(Protocol):
 
 
 T = TypeVar("T", bound=Divisible)
+# Where it is passed, which may be everywhere or nowhere.
+Test: TypeAlias = Callable[[T], Mask | bool]
 
 
-def passing(subject: T, among: Mask, tests: Sequence[Callable[[T], Mask | bool]]) -> Ints:
+def passing(subject: T, among: Mask, tests: Sequence[Test[T]]) -> Ints:
     """The places, among some of a group's or a blow's, that pass every test."""
     for done, test in enumerate(tests):
         if (left := int(np.count_nonzero(among))) == 0:

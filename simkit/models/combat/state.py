@@ -93,8 +93,8 @@ class Fight:
     pools: dict[str, Ints]
     # What the party keeps back for later fights.
     reserves: dict[str, Ints]
-    # Bits: its reaction and its bonus action.
-    unspent: Ints
+    # Bits: its reaction, its bonus action, and the AC that its maneuvers have cost it.
+    allowance: Ints
     position: Ints
     # The row of the enemy that it last attacked, or at first of any enemy.
     last_target: Ints
@@ -107,8 +107,6 @@ class Fight:
     borrowed: Ints
     # [vessel, trial]
     vessels: Ints
-    # How far its own maneuvers have lowered its AC.
-    exposed: Ints
     this_turn: Turn
     casting: Casting
     # [trial], by outcome.
