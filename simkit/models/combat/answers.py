@@ -90,13 +90,17 @@ def intercept(blow: Blow, damage: dict[Kind, Ints]) -> None:
 
 def _interceptor(blow: Blow, knows: Mask) -> tuple[Mask, Group]:
     """Where anyone has the chance, and who: the target if it has the means, else the first ally in reach that has."""
-    target, side = blow.target, blow.target.whole_side(blow.target.side)
-    if len(side.rows) == 1:
-        return choosing.can_answer(target, blow.user), target
-    ready = both(choosing.can_answer(side, blow.user), side.own(knows))
+    target = blow.target
+    found = choosing.can_answer(target, blow.user) & target.own(knows)
+    if len(target.fight.lineup.rows_of(target.side)) == 1 or not (unready := (~found).nonzero()[0]).size:
+        return found, target.others(target.side, target.rows)
+    helpless = target.at(unready)
+    side = helpless.whole_side(target.side)
+    ready = both(choosing.can_answer(side, blow.user.at(unready)), side.own(knows))
     if target.fight.lineup.terms.has_ground:
-        ready &= ground.gaps(target, target.side) <= MELEE_REACH
-    found, rows = targets.first_preferring(target.rows, side.rows, ready)
+        ready &= ground.gaps(helpless, target.side) <= MELEE_REACH
+    rows = target.rows.copy()
+    found[unready], rows[unready] = targets.first_among(ready, side.rows)
     return found, target.others(target.side, rows)
 
 

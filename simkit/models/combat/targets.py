@@ -18,7 +18,6 @@ Stretch: TypeAlias = Callable[[Group], Ints | int]
 
 _GUESSES = 3
 _NOBODY = 255
-_OWN_RANK, _LAST_ROW = np.uint8(255), np.uint8(254)
 
 
 def side_of(who: Group, attack: Attack) -> int:
@@ -159,13 +158,10 @@ def _row_by(aim: str, among: Mask, values: Ints) -> tuple[Mask, Ints]:
     return countdown > 0, size - countdown
 
 
-def first_preferring(own: Ints, rows: Ints, among: Mask) -> tuple[Mask, Ints]:
-    """Whether anyone is among them, and the row of the first, unless its own is one. `rows` is a column."""
-    ranks = (rows == own).view(np.uint8) * _OWN_RANK
-    ranks |= _LAST_ROW - rows
-    ranks *= among.view(np.uint8)
-    best = np.maximum.reduce(ranks)
-    return best > 0, own + (_LAST_ROW - best - own) * (best - np.uint8(1) < _LAST_ROW).view(np.uint8)
+def first_among(among: Mask, rows: Ints) -> tuple[Mask, Ints]:
+    """Whether there is anyone, and the row of the first, or else of the last of these `rows`, which are a column."""
+    first = np.minimum.reduce(rows | (among.view(np.uint8) - np.uint8(1)))
+    return first != _NOBODY, np.minimum(first, filled(first.size, rows[-1, 0], np.uint8))
 
 
 def _at_random(who: Group, among: Mask) -> tuple[Mask, Ints]:
