@@ -6,12 +6,13 @@ They are bits of one cell, since every blow at the creature asks after them, and
 from simkit.arrays import Ints, Mask
 from simkit.models.combat.group import Group
 
-REACTION, BONUS_ACTION = 1, 2
+NEITHER, REACTION, BONUS_ACTION = 0, 1, 2
 BOTH = REACTION | BONUS_ACTION
 BITS_BELOW_THE_AC = 2
 
 
-def renew(who: Group, what: int) -> None:
+def reset(who: Group, what: int) -> None:
+    """It has just this left, and its full AC."""
     who[who.fight.allowance] = what
 
 
@@ -24,7 +25,7 @@ def use_up(who: Group, what: int) -> None:
 
 
 def lower_guard(who: Group, ac: Ints) -> None:
-    who[who.fight.allowance] += ac << BITS_BELOW_THE_AC
+    who.add(who.fight.allowance, ac << BITS_BELOW_THE_AC)
 
 
 def ac_lost(who: Group) -> Ints:

@@ -73,7 +73,7 @@ def pay(who: Group, other: Group, maneuver: Maneuver, most: Ints | int = 1) -> I
     if maneuver.points > 1 and not (is_free or merges):
         points = np.minimum(at_most(means(who, other), maneuver.points), most).astype(np.int8, copy=False)
     if is_free:
-        allowance.use_up(who, allowance.BOTH)
+        allowance.reset(who, allowance.NEITHER)
     else:
         momentum.spend(who, points, None if merges else other)
         if maneuver.use in REACTIONS:

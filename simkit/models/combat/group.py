@@ -86,6 +86,10 @@ class Group:
     def __setitem__(self, array: Array, values: Array | int) -> None:
         array.reshape(-1)[self.cells if array.ndim == 2 else self.trials] = values
 
+    def add(self, array: Array, amounts: Array | int) -> None:
+        """`group[array] += amounts`, in one pass."""
+        np.add.at(array.reshape(-1), self.cells if array.ndim == 2 else self.trials, array.dtype.type(amounts))
+
     def own(self, by_creature: Array) -> Array:
         """Each one's value of something that is the same in all trials."""
         listed = by_creature[self.fight.lineup.sides[self.side]].tolist()

@@ -42,10 +42,10 @@ def spend(who: Group, points: Ints | int, against: Group | None = None) -> None:
     if against is not None and (loan := vessels.on_loan(who, against)) is not None:
         borrowed = at_most(loan, points) if isinstance(points, int) else np.minimum(loan, points)
         drawing = who.at(places := (borrowed > 0).nonzero()[0])
-        drawing[who.fight.borrowed] -= borrowed.take(places)
+        drawing.add(who.fight.borrowed, -borrowed.take(places))
         drawing.log("{who} draws {borrowed} momentum from its vessel.", borrowed=borrowed)
         points = points - borrowed
-    who[who.fight.momentum] -= points
+    who.add(who.fight.momentum, -points)
 
 
 def start_turn(who: Group) -> None:

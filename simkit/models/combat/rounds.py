@@ -102,7 +102,7 @@ def _refresh(who: Group, kit: Kit) -> None:
     fight, lineup = who.fight, who.fight.lineup
     ready = not fight.is_surprised(kit.side)
     if lineup.has_allowances:
-        allowance.renew(who, allowance.BOTH * ready)
+        allowance.reset(who, allowance.BOTH if ready else allowance.NEITHER)
     upkeep.regenerate(who, kit)
     if not lineup.is_plain(kit):
         supplies.recharge(who, kit)

@@ -5,8 +5,6 @@ An array that only some rule needs is empty in a scenario without that rule, whi
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from simkit.arrays import Array, Ints, Mask
 from simkit.engine.step import Step
 from simkit.models.combat.group import FOES, PARTY, Group
@@ -135,5 +133,4 @@ class Fight:
 
 def count(who: Group, outcome: str, amount: Ints | int = 1) -> None:
     """Adds to one of a side's outcomes."""
-    tally = who.fight.counts[outcome if who.side == PARTY else f"foe_{outcome}"]
-    np.add.at(tally, who.trials, tally.dtype.type(amount))
+    who.add(who.fight.counts[outcome if who.side == PARTY else f"foe_{outcome}"], amount)
