@@ -109,11 +109,10 @@ def rushed_parries(blow: Blow, hits: Mask) -> Iterator[Blow]:
     if blow.user.fight.lineup.knows(blow.target.side, "rushed_parry") is None:
         return
     for user, maker, _ in _by_the_target(blow, "rushed_parry", ~hits, _needs_of_a_riposte(blow)):
+        target = user.others(maker.side, maker.rows)
         for kit, places in user.by_kit():
             assert kit.melee_attack
-            riposter = user.at(places)
-            target = riposter.others(maker.side, maker.at(places).rows)
-            yield Blow(riposter, target, kit, kit.melee_attack, disadvantage=True)
+            yield Blow(user, target, kit, kit.melee_attack, disadvantage=True).at(places)
 
 
 def _needs_of_a_riposte(blow: Blow) -> list[Test[Blow]]:

@@ -21,14 +21,15 @@ def resolve(blow: Blow) -> None:
         maneuvers.lunge(blow)
         answers.cancel(blow)
     hits = _roll(blow, blow.attack.to_hit)
+    # Chosen now, while the targets' cells are still in the cache.
+    ripostes = list(answers.rushed_parries(blow, hits)) if uses_maneuvers and blow.attack.is_melee else ()
     if len(landed := blow.where(hits)):
         if uses_maneuvers:
             maneuvers.land(landed)
         else:
             effects.land(landed)
-    if uses_maneuvers and blow.attack.is_melee:
-        for riposte in answers.rushed_parries(blow, hits):
-            resolve(riposte)
+    for riposte in ripostes:
+        resolve(riposte)
 
 
 def strike_back(who: Group, target: Group, why: str) -> None:
@@ -44,10 +45,10 @@ def strike_back(who: Group, target: Group, why: str) -> None:
 def _roll(blow: Blow, to_hit: int) -> Mask:
     user, target, tracing = blow.user, blow.target, blow.user.fight.now.tracing
     blow.advantage, blow.disadvantage = _advantage(blow), _disadvantage(blow)
+    face, added = d20(user, "attack", blow.advantage, blow.disadvantage)
     ac = armor_class(target)
     if (dodged := answers.momentum_dodge(blow)) is not None:
         ac += dodged
-    face, added = d20(user, "attack", blow.advantage, blow.disadvantage)
     total = face + (added + to_hit)
     blow.critical = face >= (blow.kit.talents.critical if blow.attack.is_weapon_attack else D20)
     hits = (total >= ac) & (face > 1) | blow.critical

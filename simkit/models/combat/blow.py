@@ -1,5 +1,6 @@
 """One use of an attack on one target, in each of some trials."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
@@ -65,19 +66,20 @@ class Blow:
         return Kind(effect.type or self.attack.type, magical)
 
     def meets(self, condition: Condition | None, **more: Any) -> Mask:
-        facts = {
-            "advantage": lambda: (
-                self.mask(self.advantage) & ~self.mask(self.disadvantage) | self.mask(self.outmaneuvers)
-            ),
-            "disadvantage": lambda: self.mask(self.disadvantage) & ~self.mask(self.advantage),
-            "critical": self.critical,
-            "melee": self.attack.is_melee,
-        }
+        if condition is None:
+            return self.user.everywhere()
+        facts = {name: _FACTS[name](self) for name in condition.names if name in _FACTS}
         # The account of the turn is someone else's when this is a reaction.
         reacting = {} if self.action else {"charging": False, "moved": 0}
         return outlook.holds(condition, self.user, self.target, facts | reacting | more)
 
 
+_FACTS: dict[str, Callable[[Blow], outlook.Reading]] = {
+    "advantage": lambda blow: blow.mask(blow.advantage) & ~blow.mask(blow.disadvantage) | blow.mask(blow.outmaneuvers),
+    "disadvantage": lambda blow: blow.mask(blow.disadvantage) & ~blow.mask(blow.advantage),
+    "critical": lambda blow: blow.critical,
+    "melee": lambda blow: blow.attack.is_melee,
+}
 _BY_TRIAL = (
     "upcast",
     "advantage",

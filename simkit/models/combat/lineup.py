@@ -194,9 +194,22 @@ class Lineup:
         return self._tables[key]
 
     def knows(self, side: int, use: str) -> Array | None:
-        if not self.terms.has_maneuvers:
-            return None
-        return self.anyone(side, ("knows", use), lambda kit: any(each.use == use for each in self.maneuvers[kit]))
+        """Who lists a maneuver, or None if nobody on this side could use it."""
+        return self._known[side].get(use)
+
+    @cached_property
+    def _known(self) -> list[dict[str, Array]]:
+        uses = {
+            kit: {each.use for each in listed if self.terms.has_maneuvers} for kit, listed in self.maneuvers.items()
+        }
+        return [
+            {
+                use: np.array([use in uses[kit] for kit in self.kit_by_row])
+                for kit in self.kits_of(side)
+                for use in uses[kit]
+            }
+            for side in (PARTY, FOES)
+        ]
 
     @cached_property
     def priorities(self) -> dict[Kit, list[Action]]:

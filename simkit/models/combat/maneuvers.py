@@ -52,13 +52,16 @@ def _is_own_attack(attack: Attack, action: Action | None) -> bool:
 
 
 def _entry(who: Group, kit: Kit, use: str) -> Maneuver | None:
+    """For a lunge or a switch, which mean nothing unless distances are in feet."""
+    if not who.fight.lineup.terms.in_feet:
+        return None
     return next((each for each in who.fight.lineup.maneuvers[kit] if each.use == use), None)
 
 
 def lunge_reach(who: Group, kit: Kit, attack: Attack, action: Action) -> Ints | int:
     """The feet that it is willing and able to add."""
     entry = _entry(who, kit, "lunge")
-    if not (entry and who.fight.lineup.terms.in_feet and attack.is_melee and _is_own_attack(attack, action)):
+    if not (entry and attack.is_melee and _is_own_attack(attack, action)):
         return 0
     points = at_most(choosing.means(who, None), entry.points).astype(who.fight.lineup.number)
     tests = [lambda some: ~ground.has_met_an_enemy(some, attack.reach), *outlook.tests(entry.when)]
@@ -69,8 +72,8 @@ def lunge_reach(who: Group, kit: Kit, attack: Attack, action: Action) -> Ints | 
 
 def lunge(blow: Blow) -> None:
     """Paid for by an attack that is made from beyond its reach."""
-    fight, entry = blow.user.fight, _entry(blow.user, blow.kit, "lunge")
-    if not (entry and fight.lineup.terms.in_feet and blow.attack.is_melee and _is_own_attack(blow.attack, blow.action)):
+    entry = _entry(blow.user, blow.kit, "lunge")
+    if not (entry and blow.attack.is_melee and _is_own_attack(blow.attack, blow.action)):
         return
     short = ground.gap(blow.user, blow.target) - blow.attack.reach
     if (places := (short > 0).nonzero()[0]).size:
@@ -91,7 +94,7 @@ def free_to_attack(who: Group, kit: Kit, attack: Attack, action: Action, first: 
     if not isinstance(barred, bool):
         who.where(barred).log("{who} cannot use {attack}.", attack=attack.name)
         who = who.where(~barred)
-    may_switch = first and attack.is_melee and _is_own_attack(attack, action) and who.fight.lineup.terms.in_feet
+    may_switch = first and attack.is_melee and _is_own_attack(attack, action)
     return _switch(who, kit, attack) if may_switch and _entry(who, kit, "switch") else who
 
 

@@ -16,7 +16,7 @@ from simkit.models.combat.state import DEATH_SAVES
 from simkit.rules.statuses import STANDARD
 
 Reading: TypeAlias = Array | float
-Extras: TypeAlias = Mapping[str, Reading | Callable[[], Reading]]
+Extras: TypeAlias = Mapping[str, Reading]
 
 
 def _dying_allies(who: Group) -> Reading:
