@@ -43,9 +43,17 @@ class Condition:
     @cached_property
     def parts(self) -> tuple["Condition", ...]:
         """What `and` joins in it. It holds where they all do."""
-        if not isinstance(self.node, Both):
+        return self._joined_by(Both)
+
+    @cached_property
+    def alternatives(self) -> tuple["Condition", ...]:
+        """What `or` joins in it. It holds where any does."""
+        return self._joined_by(Either)
+
+    def _joined_by(self, joint: type[Both | Either]) -> tuple["Condition", ...]:
+        if not isinstance(self.node, joint):
             return (self,)
-        return tuple(part for operand in self.node.operands for part in Condition(self.text, operand).parts)
+        return tuple(part for each in self.node.operands for part in Condition(self.text, each)._joined_by(joint))
 
     def is_yes_no(self, yes_no_names: Collection[str]) -> bool:
         if isinstance(self.node, Name):

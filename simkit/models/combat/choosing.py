@@ -10,7 +10,7 @@ from simkit.conditions import Condition
 from simkit.models.combat import allowance, lasting, momentum
 from simkit.models.combat.blow import Blow
 from simkit.models.combat.group import Group, unless
-from simkit.models.combat.sifting import Test, passing
+from simkit.models.combat.sifting import Test, passing, tests_of
 from simkit.models.combat.state import count
 from simkit.rules.amounts import damage_on_success
 from simkit.rules.maneuvers import INITIATIVE_USES, REACTIONS, Maneuver
@@ -49,7 +49,7 @@ def chosen(
     """Of entries, each with where it can be paid for and what it needs, the first that is wanted and fits."""
     taken: Mask | bool = False
     for number, (maneuver, affords, needs) in enumerate(options, 1):
-        wishes = [partial(_holds, part) for part in maneuver.when.parts] if maneuver.when else []
+        wishes = tests_of(maneuver.when, _holds)
         if (places := passing(blow, unless(affords, taken), [*wishes, *needs])).size:
             yield maneuver, places
             if number < len(options):

@@ -10,7 +10,7 @@ from simkit.models.combat.holds import left_by, standard
 from simkit.models.combat.kit import Kit
 from simkit.models.combat.lasting import has
 from simkit.models.combat.rolls import check, d20, fails_save
-from simkit.models.combat.sifting import passing
+from simkit.models.combat.sifting import passing, tests_of
 from simkit.models.combat.state import count
 from simkit.models.combat.worth import is_open_to
 from simkit.rules.actions import Action, Attack
@@ -64,7 +64,7 @@ def lunge_reach(who: Group, kit: Kit, attack: Attack, action: Action) -> Ints | 
     if not (entry and attack.is_melee and _is_own_attack(attack, action)):
         return 0
     points = at_most(choosing.means(who, None), entry.points).astype(who.fight.lineup.number)
-    tests = [lambda some: ~ground.has_met_an_enemy(some, attack.reach), *outlook.tests(entry.when)]
+    tests = [lambda some: ~ground.has_met_an_enemy(some, attack.reach), *tests_of(entry.when, outlook.holds)]
     feet, places = np.zeros_like(points), passing(who, points > 0, tests)
     feet[places] = _FEET_A_POINT * points.take(places)
     return feet

@@ -1,7 +1,6 @@
 """What the conditions in tactics can see."""
 
 from collections.abc import Callable, Collection, Mapping
-from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -11,7 +10,7 @@ from simkit.conditions import Condition
 from simkit.models.combat import ground, lasting, vessels
 from simkit.models.combat.group import PARTY, Group, any_of
 from simkit.models.combat.lineup import Lineup
-from simkit.models.combat.sifting import passing
+from simkit.models.combat.sifting import passing, tests_of
 from simkit.models.combat.state import DEATH_SAVES
 from simkit.rules.statuses import STANDARD
 
@@ -124,10 +123,5 @@ def holds(condition: Condition | None, who: Group, target: Group | None = None, 
     return found.copy() if found.ndim else who.everywhere(bool(found))
 
 
-def tests(condition: Condition | None) -> list[Callable[[Group], Mask]]:
-    """Its parts, so that a later one need not be read where an earlier one has failed."""
-    return [partial(holds, part) for part in condition.parts] if condition else []
-
-
 def meeting(condition: Condition, who: Group) -> Group:
-    return who.at(passing(who, who.everywhere(), tests(condition)))
+    return who.at(passing(who, who.everywhere(), tests_of(condition, holds)))
