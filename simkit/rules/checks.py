@@ -36,6 +36,8 @@ def kept_face(face: Ints, second_die: Callable[[], Ints], advantage: Mask | bool
     if not takes_higher and not takes_lower:
         return face
     second = second_die()
+    if takes_higher == higher.size or takes_lower == lower.size:
+        return np.maximum(face, second) if takes_higher else np.minimum(face, second)
     kept = face + (np.maximum(face, second) - face) * ones(higher) if takes_higher else face
     return kept + (np.minimum(face, second) - face) * ones(lower) if takes_lower else kept
 

@@ -21,6 +21,8 @@ def _answers(
     who: Group, blow: Blow, use: str, ready: Mask, needs: Sequence[Test[Blow]] = (), incoming: Ints | int = 0
 ) -> Iterator[tuple[Group, Group, Ints]]:
     """Those of the ready who answer a blow with this maneuver, having paid; its makers; and their places."""
+    if not np.count_nonzero(ready):
+        return
     # An area is one occasion for all whom it catches, so each of those needs dice of its own.
     who = who.during(use, luck_of=blow.user if blow.attack.targets == 1 else None)
     for kit, listed, members in who.fight.lineup.lists_with(who.side, use):
