@@ -23,7 +23,7 @@ _FIGHTS |= {"guards and goblins, 30 feet apart": _GUARDS.changed({"distance": 30
 
 def row(name: str) -> list[str]:
     changes = {"momentum": "none"}, *_RULES.values()
-    plain, *others = (seconds_per_trial(_FIGHTS[name].changed(each), blocks=1) for each in changes)
+    plain, *others = (seconds_per_trial(_FIGHTS[name].changed(each)) for each in changes)
     return [name, f"{plain * 1e6:.1f}", *(f"{each / plain:.1f}" for each in others)]
 
 

@@ -1,6 +1,5 @@
 """What the benchmarks share."""
 
-import os
 import subprocess
 import sys
 import time
@@ -23,9 +22,9 @@ def best_of(times: int, work: Callable[[], object], clock: Callable[[], float] =
     return min(once() for _ in range(times))
 
 
-def seconds_per_trial(model: simkit.Model, blocks: int = 2) -> float:
+def seconds_per_trial(model: simkit.Model) -> float:
     """On one core, with the tallies, in processor time."""
-    trials = blocks * block_size(model)
+    trials = 2 * block_size(model)
     return best_of(3, lambda: simkit.run(model, trials, 1, workers=1)) / trials
 
 
@@ -35,12 +34,12 @@ def command_seconds(*command: object, times: int = 3) -> float:
 
 
 def command_megabytes(*command: object) -> float:
-    """The peak resident memory, as Linux counts it."""
-    process = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return usage.ru_maxrss / 1024
+    """The peak resident memory, as Linux counts it. A child begins at its parent's, so a small process starts it."""
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", script, *map(str, command)])) / 1024
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
