@@ -39,6 +39,7 @@ class Group:
         "_whole",
         "fight",
         "occasion",
+        "remembered",
         "side",
         "size",
     )
@@ -50,6 +51,8 @@ class Group:
         self._cells: Ints | None = None
         self._states: Array | None = None
         self._borrows_luck = False
+        # Its cells of `allowance`, and how many changes they include.
+        self.remembered: tuple[int, Ints] | None = None
         # A part of another group takes from that one only what is asked of it.
         self._whole: Group = _NOBODY
         self._places = trials

@@ -111,6 +111,7 @@ class Fight:
     counts: dict[str, Ints] = field(default_factory=dict)
     round: int = 0
     turn: int = 0
+    allowance_changes: int = 0
 
     @property
     def size(self) -> int:
