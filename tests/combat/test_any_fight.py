@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from scipy.stats import chisquare
 
 import simkit
 from simkit.engine.loop import play
@@ -109,3 +110,10 @@ def test_a_fights_dice_are_uniform_and_independent():
         cells = np.bincount(faces(0, "a", "attack") * 20 + other, minlength=400)
         chi_square = ((cells - 500) ** 2 / 500).sum()
         assert abs(chi_square - 399) < 4.5 * (2 * 399) ** 0.5
+
+
+def test_two_dice_at_once_are_independent_and_the_first_is_the_usual_one():
+    dice = luck.Luck(np.random.default_rng(1).integers(0, 2**64, 200_000, np.uint64), "turn")
+    first, second = dice.two_dice("attack", 20)
+    np.testing.assert_array_equal(first, dice.die("attack", 20))
+    assert chisquare(np.bincount((first.astype(int) - 1) * 20 + second - 1, minlength=400)).pvalue > 1e-5

@@ -10,8 +10,21 @@ import simkit
 from simkit.engine.loop import begin
 from simkit.models.combat import initiative
 from simkit.rules.maneuvers import MANEUVERS
-from tests.combat.arena import ADVANTAGE, DISADVANTAGE, LAST, blow, dummy, expect, fails, fight, hero, hits, story
-from tests.support import run
+from tests.combat.arena import (
+    ADVANTAGE,
+    DISADVANTAGE,
+    LAST,
+    PLENTY,
+    blow,
+    dummy,
+    expect,
+    fails,
+    fight,
+    hero,
+    hits,
+    story,
+)
+from tests.support import STANDARD_ERRORS, run
 
 SWORD = {"name": "sword", "to_hit": 5, "damage": "1d8+3"}
 BITE = SWORD | {"name": "bite"}
@@ -194,6 +207,29 @@ def test_interception_for_an_ally_in_reach():
     for rank, taken in (("front", 3.5), ("back", 9)):
         party = [user("interception", speed=0), other(name="Ally", hp=500, rank=rank, speed=0)]
         expect(fight(party, zapper, distance=30, **GIVEN), 4000, taken=taken)
+
+
+def test_an_incapacitated_target_leaves_the_interception_to_an_ally():
+    stun = {"kind": "spell", "condition": {"name": "incapacitated"}, "aim": "weakest"}
+    zap = {"kind": "spell", "damage": 9, "aim": "weakest"}
+    party = [user("interception", name="Target", hp=500), user("interception")]
+    expect(fight(party, other(attacks=[stun, zap]), **GIVEN), 4000, taken=3.5)
+
+
+def test_many_lunges_in_a_turn_all_cost_ac():
+    """Forty points' worth is more than a byte holds beside the reaction and the bonus action."""
+    lunger = user("lunge", speed=0, ac=100, attacks=SWORD | {"count": 40})
+    spear = {"to_hit": -9, "damage": 1, "reach": 10}
+    model = fight(
+        lunger, other(speed=0, attacks=spear), distance=10, **GIVEN | {"momentum": "complex", "momentum_pool": 40}
+    )
+    state, now = begin(model, 1, range(4000))
+    state.momentum[0] = 40
+    model.step(state, now)
+    hit = float(
+        (40 @ d(4)).map(lambda lost: d20.map(lambda face: face == 20 or (face > 1 and face - 9 >= 100 - lost))).mean()
+    )
+    assert abs((state.hp[0] < PLENTY).mean() - hit) <= STANDARD_ERRORS * (hit * (1 - hit) / 4000) ** 0.5
 
 
 def momentum_by_round(keys, rounds, **rules):

@@ -52,7 +52,7 @@ def test_streams_and_neighboring_trials_are_independent(other):
 
 
 def test_no_two_of_many_keys_give_related_dice_in_any_lane():
-    """A key passes through one round of mixing. With none, every pair fails this."""
+    """A key passes through one round of mixing. With none, this fails."""
     rolled = streams(numbers=range(2**15)).die("roll", 16, range(60), np.int16).reshape(60, -1, 4) - 1
     pairs = (16 * rolled[one] + rolled[other] for one in range(60) for other in range(one))
     tables = np.array([np.bincount(lane, minlength=256) for pair in pairs for lane in pair.T])

@@ -96,11 +96,11 @@ def _interceptor(blow: Blow, knows: Mask) -> tuple[Mask, Group]:
     found = choosing.can_answer(target, blow.user) & target.own(knows)
     if len(target.fight.lineup.rows_of(target.side)) == 1 or not (unready := (~found).nonzero()[0]).size:
         return found, target.others(target.side, target.rows)
-    helpless = target.at(unready)
-    side = helpless.whole_side(target.side)
+    in_need = target.at(unready)
+    side = in_need.whole_side(target.side)
     ready = both(choosing.can_answer(side, blow.user.at(unready)), side.own(knows))
     if target.fight.lineup.terms.has_ground:
-        ready &= ground.gaps(helpless, target.side) <= MELEE_REACH
+        ready &= ground.gaps(in_need, target.side) <= MELEE_REACH
     rows = target.rows.copy()
     found[unready], rows[unready] = targets.first_among(ready, side.rows)
     return found, target.others(target.side, rows)
@@ -121,10 +121,8 @@ def _needs_of_a_riposte(blow: Blow) -> list[Test[Blow]]:
     """Those that could fail in this fight."""
     fight, lineup = blow.user.fight, blow.user.fight.lineup
     needs: list[Test[Blow]] = []
-    if (
-        lineup.terms.has_ground
-        or lineup.anyone(blow.target.side, "harmless", lambda kit: not kit.melee_attack) is not None
-    ):
+    harmless = lineup.anyone(blow.target.side, "harmless", lambda kit: not kit.melee_attack)
+    if lineup.terms.has_ground or harmless is not None:
         needs.append(lambda answer: ground.gap(answer.user, answer.target) <= answer.user.own(lineup.threat))
     if lineup.bits("is disarmed"):
         wields = lineup.table("wields", lambda kit: bool(kit.melee_attack and kit.melee_attack.means == "weapon"))

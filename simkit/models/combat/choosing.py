@@ -60,9 +60,8 @@ def chosen(
 def _holds(condition: Condition, blow: Blow) -> Mask:
     if "damage" not in condition.names:
         return blow.meets(condition)
-    return blow.meets(
-        condition, damage=damage_on_success(blow.attack) if isinstance(blow.incoming, int) else blow.incoming
-    )
+    damage = damage_on_success(blow.attack) if isinstance(blow.incoming, int) else blow.incoming
+    return blow.meets(condition, damage=damage)
 
 
 def pay(who: Group, other: Group, maneuver: Maneuver, most: Ints | int = 1) -> Ints:

@@ -127,13 +127,8 @@ class Group:
 
     def during(self, occasion: object, luck_of: "Group | None" = None) -> "Group":
         """With `luck_of`, a group in the same trials, it rolls from that one's dice, which are already at hand."""
-        same = Group(
-            self.fight,
-            self.side,
-            self.trials,
-            self.rows,
-            f"{(self if luck_of is None else luck_of).occasion}/{occasion}",
-        )
+        roller = self if luck_of is None else luck_of
+        same = Group(self.fight, self.side, self.trials, self.rows, f"{roller.occasion}/{occasion}")
         same._cells, same._states = self._cells, self._states if luck_of is None else luck_of.luck.states
         same._borrows_luck = self._borrows_luck or luck_of is not None
         return same
