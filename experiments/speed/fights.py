@@ -11,10 +11,13 @@ _IN_FEET = {
     "vessels": [{"name": "wagon", "boost": "30%", "slows": "20%"}],
     "party.0.aboard": "wagon",
 }
+_ALL_FIVE = _IN_FEET | {"maneuvers_without_momentum": True, "range_categories": True}
+_BOOST = {"scene.boost": "50%"}
 _RULES = {
     "complex": {"momentum": "complex"},
-    "all five switches": _IN_FEET | {"maneuvers_without_momentum": True, "range_categories": True},
-    "three switches and a 50% boost": _IN_FEET | {"scene.boost": "50%"},
+    "all five switches": _ALL_FIVE,
+    "all five, and a 50% boost": _ALL_FIVE | _BOOST,
+    "three, and a 50% boost": _IN_FEET | _BOOST,
 }
 _FIGHTS = {name: simkit.load(name) for name in ("wyvern", "brute", "horde", "wagon")}
 _GUARDS = simkit.load(CASES / "combat-guards-and-goblins.toml")
