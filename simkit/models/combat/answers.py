@@ -25,7 +25,7 @@ def _answers(
         return
     # An area is one occasion for all whom it catches, so each of those needs dice of its own.
     who = who.during(use, luck_of=blow.user if blow.attack.targets == 1 else None)
-    for kit, listed, members in who.fight.lineup.lists_with(who.side, use):
+    for kit, listed, members in who.fight.lineup.playbook.listings[who.side, use]:
         able = ready if members is None else ready & who.own(members)
         answers = Blow(who, blow.user, kit, blow.attack, incoming=incoming)
         for entry, places in choosing.chosen(answers, [(each, able, needs) for each in listed]):
@@ -46,7 +46,7 @@ def cancel(blow: Blow) -> None:
     fight = blow.user.fight
     if not (fight.lineup.terms.has_ground and blow.action and blow.attack.is_melee):
         return
-    if fight.lineup.knows(blow.target.side, "cancel") is None:
+    if fight.lineup.playbook.knows(blow.target.side, "cancel") is None:
         return
     size = SIZES.index(blow.kit.creature.size)
     if size > SIZES.index("large") or not len(charge := blow.where(ground.is_charging(blow.user))):
@@ -61,7 +61,7 @@ def cancel(blow: Blow) -> None:
 def momentum_dodge(blow: Blow) -> Ints | None:
     """Gives what it adds to AC against this attack. Against the later ones, the same is taken off."""
     fight = blow.user.fight
-    if fight.lineup.knows(blow.target.side, "momentum_dodge") is None:
+    if fight.lineup.playbook.knows(blow.target.side, "momentum_dodge") is None:
         return None
     bonus = np.zeros(len(blow), fight.lineup.number)
     for user, _, places in _by_the_target(blow, "momentum_dodge"):
@@ -73,7 +73,7 @@ def momentum_dodge(blow: Blow) -> Ints | None:
 def intercept(blow: Blow, damage: dict[Kind, Ints]) -> None:
     """Lowers the damage, in place."""
     fight = blow.user.fight
-    knows = fight.lineup.knows(blow.target.side, "interception")
+    knows = fight.lineup.playbook.knows(blow.target.side, "interception")
     if knows is None or blow.target.side == blow.user.side:
         return
     first, *rest = damage.values()
@@ -108,7 +108,7 @@ def _interceptor(blow: Blow, knows: Mask) -> tuple[Mask, Group]:
 
 def rushed_parries(blow: Blow, hits: Mask) -> Iterator[Blow]:
     """The ripostes to its misses."""
-    if blow.user.fight.lineup.knows(blow.target.side, "rushed_parry") is None:
+    if blow.user.fight.lineup.playbook.knows(blow.target.side, "rushed_parry") is None:
         return
     for user, maker, _ in _by_the_target(blow, "rushed_parry", ~hits, _needs_of_a_riposte(blow)):
         target = user.others(maker.side, maker.rows)

@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 
 from simkit.arrays import Array, Ints, IntType, int_type
-from simkit.errors import InputError, unknown
-from simkit.keys import word
+from simkit.errors import InputError
 from simkit.models.combat import repertoire
 from simkit.models.combat.group import FOES, PARTY
 from simkit.models.combat.holds import Hold, holds_of
 from simkit.models.combat.kit import Kit
+from simkit.models.combat.playbook import Playbook
+from simkit.models.combat.seating import Seating
 from simkit.models.combat.terms import Terms
 from simkit.rules.actions import HIGHEST_SLOT, Action, Effect
 from simkit.rules.creature import Creature
 from simkit.rules.damage import defenses_against
-from simkit.rules.maneuvers import INITIATIVE_USES, ON_A_HIT, Maneuver
+from simkit.rules.maneuvers import INITIATIVE_USES, Maneuver
 from simkit.rules.roster import Roster
 from simkit.rules.sparse import SIZES
 
@@ -145,71 +146,16 @@ class Lineup:
         return self.table("threat", lambda kit: kit.melee_attack.reach if kit.melee_attack else -1)
 
     @cached_property
-    def vessel(self) -> Ints:
-        """Each one's vessel by number, or -1."""
-        known = [word(vessel.name) for vessel in self.terms.vessels]
-        for each in self.creatures:
-            if known and each.aboard and word(each.aboard) not in known:
-                raise InputError(unknown("vessel", each.aboard, known, list_all=True), ("vessels",))
-        return np.array([known.index(word(each.aboard)) if known and each.aboard else -1 for each in self.creatures])
-
-    @cached_property
-    def rides_with_an_enemy(self) -> Array:
-        party, foes = (self.vessel[side] for side in self.sides)
-        return np.concatenate([np.isin(party, foes), np.isin(foes, party)])
-
-    def ride_apart(self, side: int, other_side: int) -> set[bool]:
-        """For each rider of one side and each creature of the other, whether they are on different vessels."""
-        if (key := ("apart", side, other_side)) not in self._tables:
-            own, others = self.vessel[self.sides[side]], self.vessel[self.sides[other_side]]
-            self._tables[key] = set((own[own >= 0, None] != others).ravel().tolist())
-        return self._tables[key]
-
-    @cached_property
-    def borrows(self) -> bool:
-        """Whether a vessel's momentum is of any use."""
-        apart = any(True in self.ride_apart(side, other) for side in (PARTY, FOES) for other in (PARTY, FOES))
-        return bool(apart and self.terms.pool and not self.terms.free_maneuvers)
+    def seating(self) -> Seating:
+        return Seating(self.creatures, self.sides, self.terms)
 
     @cached_property
     def maneuvers(self) -> dict[Kit, tuple[Maneuver, ...]]:
         return {kit: repertoire.maneuvers_of(kit, self.kit_by_row) for kit in self.kits}
 
     @cached_property
-    def maneuvers_on_a_hit(self) -> dict[Kit, list[Maneuver]]:
-        """Those that could ever be paid for."""
-        uses = [use for use in ON_A_HIT if self.terms.gives_momentum or use not in INITIATIVE_USES]
-        return {kit: [each for each in listed if each.use in uses] for kit, listed in self.maneuvers.items()}
-
-    def lists_with(self, side: int, use: str) -> list[tuple[Kit, tuple[Maneuver, ...], Array | None]]:
-        """Each way in which a side lists a maneuver: a kit that does, the entries, and who does, or None for all."""
-        if (key := ("lists", side, use)) not in self._tables:
-            entries = {kit: tuple(each for each in self.maneuvers[kit] if each.use == use) for kit in self.kits}
-            ways = {entries[kit]: kit for kit in self.kits_of(side)}
-            self._tables[key] = [
-                (kit, way, np.array([entries[each] == way for each in self.kit_by_row]) if len(ways) > 1 else None)
-                for way, kit in ways.items()
-                if way
-            ]
-        return self._tables[key]
-
-    def knows(self, side: int, use: str) -> Array | None:
-        """Who lists a maneuver, or None if nobody on this side could use it."""
-        return self._known[side].get(use)
-
-    @cached_property
-    def _known(self) -> list[dict[str, Array]]:
-        uses = {
-            kit: {each.use for each in listed if self.terms.has_maneuvers} for kit, listed in self.maneuvers.items()
-        }
-        return [
-            {
-                use: np.array([use in uses[kit] for kit in self.kit_by_row])
-                for kit in self.kits_of(side)
-                for use in uses[kit]
-            }
-            for side in (PARTY, FOES)
-        ]
+    def playbook(self) -> Playbook:
+        return Playbook(self.maneuvers, self.kit_by_row, self.terms)
 
     @cached_property
     def priorities(self) -> dict[Kit, list[Action]]:

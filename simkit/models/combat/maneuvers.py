@@ -161,7 +161,7 @@ def _fits(use: str, blow: Blow) -> Mask | bool:
 
 def land(blow: Blow) -> None:
     """A hit, with the maneuver that goes before or after its damage."""
-    listed = blow.user.fight.lineup.maneuvers_on_a_hit[blow.kit] if _is_own_attack(blow.attack, blow.action) else ()
+    listed = blow.user.fight.lineup.playbook.on_a_hit[blow.kit] if _is_own_attack(blow.attack, blow.action) else ()
     # One that goes after the damage is weighed now only to see whether it is preferred to one that goes before.
     weighed = max((place for place, each in enumerate(listed, 1) if each.use not in AFTER_DAMAGE), default=0)
     chosen = []

@@ -86,12 +86,12 @@ def _most_uses_in_a_round(lineup: Lineup) -> int:
         sum(bool(each.move) for each in lineup.priorities[kit]) + kit.creature.legendary_actions * bool(kit.legendary)
         for kit in lineup.kits
     )
-    return 2 + pool * (1 + lineup.borrows) + dashes
+    return 2 + pool * (1 + lineup.seating.anyone_borrows) + dashes
 
 
 def _allowance_type(lineup: Lineup) -> IntType:
     """A maneuver costs at most 1d4 of AC for each point, and only a lunge can be made again and again."""
-    lunges = lineup.terms.in_feet and any(lineup.knows(side, "lunge") is not None for side in (PARTY, FOES))
+    lunges = lineup.terms.in_feet and any(lineup.playbook.knows(side, "lunge") is not None for side in (PARTY, FOES))
     return int_type((4 * _most_uses_in_a_round(lineup) + 1) << allowance.BITS_BELOW_THE_AC) if lunges else np.int8
 
 
@@ -154,7 +154,7 @@ def _blank(lineup: Lineup, now: Step, name: str) -> Fight:
         morale_tested=cells(bool, lineup.has_morale),
         momentum=cells(np.int8, terms.pool),
         retained=cells(bool, terms.pool),
-        borrowed=cells(np.int8, lineup.borrows),
+        borrowed=cells(np.int8, lineup.seating.anyone_borrows),
         vessels=cells(np.int8, rows=len(terms.vessels)),
         this_turn=Turn(*map(trials, account)),
         casting=Casting(*(cells(dtype, lineup.has_segments) for dtype in (np.int16, np.int8, counts, bool, counts))),

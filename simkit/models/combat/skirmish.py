@@ -32,7 +32,7 @@ class Skirmish:
         for kit in lineup.kits:
             with located("party" if kit.side == PARTY else "foes", lineup.names[lineup.kit_by_row.index(kit)]):
                 _ = kit.supplies
-        _ = lineup.vessel, lineup.number, self.labels()
+        _ = lineup.seating, lineup.number, self.labels()
         for kit in lineup.kits:
             with located("party" if kit.side == PARTY else "foes", lineup.names[lineup.kit_by_row.index(kit)]):
                 self._check_names(kit)

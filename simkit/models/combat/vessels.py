@@ -11,28 +11,28 @@ def on_loan(who: Group, other: Group | None) -> Ints | None:
 
     None if nobody of its side ever has any against that one's.
     """
-    fight, lineup = who.fight, who.fight.lineup
-    apart = lineup.ride_apart(who.side, 1 - who.side if other is None else other.side)
+    fight, seating = who.fight, who.fight.lineup.seating
+    apart = seating.apart[who.side][1 - who.side if other is None else other.side]
     if True not in apart:
         return None
     if False not in apart:
         return who[fight.borrowed]
     if other is None:
-        return who[fight.borrowed] * ones(~who.own(lineup.rides_with_an_enemy))
-    return who[fight.borrowed] * ones(who.own(lineup.vessel) != other.own(lineup.vessel))
+        return who[fight.borrowed] * ones(~who.own(seating.shared_with_an_enemy))
+    return who[fight.borrowed] * ones(who.own(seating.vessel) != other.own(seating.vessel))
 
 
 def lend_to_riders(fight: Fight) -> None:
     """At the start of a round. So a vessel's loss reaches its riders only when the round is over."""
     if fight.borrowed.size:
-        for row in (fight.lineup.vessel >= 0).nonzero()[0]:
-            fight.borrowed[row] = fight.vessels[fight.lineup.vessel[row]]
+        for row in (fight.lineup.seating.vessel >= 0).nonzero()[0]:
+            fight.borrowed[row] = fight.vessels[fight.lineup.seating.vessel[row]]
 
 
 def move(fight: Fight) -> None:
     """At the end of a round. Where nobody can borrow, only the story needs it."""
     pool = fight.lineup.terms.pool
-    if not (pool and (fight.lineup.borrows or fight.now.tracing)):
+    if not (pool and (fight.lineup.seating.anyone_borrows or fight.now.tracing)):
         return
     for number, vessel in enumerate(fight.lineup.terms.vessels):
         luck, before = Luck(fight.seeds, f"{fight.round} vessel {number}"), fight.vessels[number].copy()
