@@ -16,6 +16,8 @@ from simkit.studies.sensitivity import Sensitivity
 from simkit.studies.sobol import Sobol
 
 _MOST_BARS = 10
+# As a share of the plot's.
+_HEIGHT_OF_A_LEGEND_LINE = 0.09
 
 
 def grouped_bars(axes: Axes, labels: Sequence[str], series: Mapping[str, Sequence[Estimate]]) -> None:
@@ -31,6 +33,9 @@ def grouped_bars(axes: Axes, labels: Sequence[str], series: Mapping[str, Sequenc
     axes.invert_yaxis()
     axes.xaxis.set_major_locator(MaxNLocator(5))
     if len(series) > 1 and labels:
+        # Long bars may leave no corner free, so the legend gets room above them.
+        room = min(_HEIGHT_OF_A_LEGEND_LINE * len(series), 0.5)
+        axes.set_ylim(len(labels) - 0.5, -0.5 - len(labels) * room / (1 - room))
         legend(axes, bars, list(series))
 
 
