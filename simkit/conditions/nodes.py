@@ -100,7 +100,7 @@ class Either:
     operands: tuple["Node", ...]
 
     def value(self, look_up: LookUp) -> Array:
-        return reduce(_either, (operand.value(look_up) for operand in self.operands))
+        return _opposite(reduce(_both, (_opposite(operand.value(look_up)) for operand in self.operands)))
 
 
 Node: TypeAlias = Literal | Name | Arithmetic | Comparison | Not | Both | Either
@@ -123,12 +123,6 @@ def _both(left: Array, right: Array) -> Array:
     result = _unless_undefined(is_true(left) & is_true(right), left, right)
     # One false side settles it, so `deaths > 0 and hp / deaths > 3` is defined everywhere.
     return result if result.dtype == bool else np.where(_is_false(left) | _is_false(right), 0.0, result)
-
-
-def _either(left: Array, right: Array) -> Array:
-    if left.dtype == right.dtype == bool:
-        return np.asarray(left | right)
-    return _opposite(_both(_opposite(left), _opposite(right)))
 
 
 def _unless_undefined(truth: Mask, *operands: Array) -> Array:

@@ -1,22 +1,17 @@
 """Rolling with advantage, and the chance that a check succeeds."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
 
 import numpy as np
 
-from simkit.arrays import Array, Ints, IntType, Mask, ones
-from simkit.engine.step import Rows
+from simkit.arrays import Array, Ints, Mask, ones
+from simkit.engine.step import Rows, Step
 
 D20 = 20
 
 
-class Roller(Protocol):
-    def die(self, name: str, sides: int, rows: Any, dtype: IntType) -> Ints: ...
-
-
 def roll_face(
-    now: Roller,
+    now: Step,
     name: str,
     sides: int,
     rows: Rows = None,

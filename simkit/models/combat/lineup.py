@@ -230,15 +230,11 @@ class Lineup:
         return bool(self.arrives_worn or burns or any(each.exhaustion for each in self.creatures))
 
     @cached_property
-    def reacts(self) -> bool:
-        """Whether anyone has a use for a reaction."""
-        dodges = any(kit.parries or kit.has("uncanny_dodge") for kit in self.kits)
-        return dodges or self.terms.in_feet or self.terms.has_maneuvers or self.has_morale
-
-    @cached_property
     def has_allowances(self) -> bool:
         """Whether anyone has a use for a reaction or a bonus action."""
-        return self.reacts or self.reorders or not all(map(self.is_plain, self.kits))
+        dodges = any(kit.parries or kit.has("uncanny_dodge") for kit in self.kits)
+        reacts = dodges or self.terms.in_feet or self.terms.has_maneuvers or self.has_morale
+        return reacts or self.reorders or not all(map(self.is_plain, self.kits))
 
     @cached_property
     def has_morale(self) -> bool:

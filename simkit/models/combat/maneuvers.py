@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simkit.arrays import Ints, Mask, at_most, between, ones
+from simkit.arrays import Ints, Mask, at_most, between, divided_up, ones
 from simkit.models.combat import allowance, choosing, effects, ground, harm, initiative, lasting, outlook, targets
 from simkit.models.combat.blow import Blow
 from simkit.models.combat.group import Group, unless
@@ -55,7 +55,7 @@ def _entry(who: Group, kit: Kit, use: str) -> Maneuver | None:
     """For a lunge or a switch, which mean nothing unless distances are in feet."""
     if not who.fight.lineup.terms.in_feet:
         return None
-    return next((each for each in who.fight.lineup.maneuvers[kit] if each.use == use), None)
+    return next(iter(who.fight.lineup.playbook.entries(kit, use)), None)
 
 
 def lunge_reach(who: Group, kit: Kit, attack: Attack, action: Action) -> Ints | int:
@@ -78,7 +78,7 @@ def lunge(blow: Blow) -> None:
     short = ground.gap(blow.user, blow.target) - blow.attack.reach
     if (places := (short > 0).nonzero()[0]).size:
         user = blow.user.at(places)
-        points = choosing.pay(user, blow.target.at(places), entry, -(-short.take(places) // _FEET_A_POINT))
+        points = choosing.pay(user, blow.target.at(places), entry, divided_up(short.take(places), _FEET_A_POINT))
         for each in range(entry.points):
             allowance.lower_guard(user, user.luck.die(f"lunge {each}", 4) * ones(points > each))
         blow.mark("maneuvered", places)
@@ -105,7 +105,7 @@ def _switch(who: Group, kit: Kit, attack: Attack) -> Group:
     near = ground.gaps(who, who.side) <= who[turn.movement] + attack.reach
     found, allies = targets.pick_by(who, who.side, "weakest", others & near & (who.across(fight.hp, who.side) > 0))
     attacks, chances = who.everywhere(), Blow(who.at(found).during("switch"), allies.during("switch"), kit, attack)
-    listed = [each for each in fight.lineup.maneuvers[kit] if each.use == "switch"]
+    listed = fight.lineup.playbook.entries(kit, "switch")
     for entry, places in choosing.first_fitting(chances, listed, lambda _, blow: ground.is_engaged(blow.target)):
         attacks[found.take(places)] = False
         blow = chances.at(places)

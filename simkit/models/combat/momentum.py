@@ -40,7 +40,7 @@ def spend(who: Group, points: Ints | int, against: Group | None = None) -> None:
     """Against another, its vessel's go first, which it would lose anyway."""
     count(who, "momentum_spent", points)
     if against is not None and (loan := vessels.on_loan(who, against)) is not None:
-        borrowed = at_most(loan, points) if isinstance(points, int) else np.minimum(loan, points)
+        borrowed = np.minimum(loan, points)
         drawing = who.at(places := (borrowed > 0).nonzero()[0])
         drawing.add(who.fight.borrowed, -borrowed.take(places))
         drawing.log("{who} draws {borrowed} momentum from its vessel.", borrowed=borrowed)

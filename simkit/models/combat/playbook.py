@@ -37,7 +37,7 @@ class Playbook:
         self.on_a_hit = {kit: [each for each in listed if each.use in ON_A_HIT] for kit, listed in self._lists.items()}
         listed = {(kit.side, each.use) for kit, own in self._lists.items() for each in own}
         self._known = {
-            (side, use): np.array([bool(self._entries(kit, use)) for kit in kit_by_row]) for side, use in listed
+            (side, use): np.array([bool(self.entries(kit, use)) for kit in kit_by_row]) for side, use in listed
         }
         self.listings = {(side, use): self._listings(side, use) for side, use in listed}
 
@@ -45,12 +45,12 @@ class Playbook:
         """By row, who lists a maneuver, or None if nobody on this side does."""
         return self._known.get((side, use))
 
-    def _entries(self, kit: Kit, use: str) -> tuple[Maneuver, ...]:
+    def entries(self, kit: Kit, use: str) -> tuple[Maneuver, ...]:
         return tuple(each for each in self._lists[kit] if each.use == use)
 
     def _listings(self, side: int, use: str) -> list[Listing]:
-        by_row = [self._entries(kit, use) for kit in self._kit_by_row]
-        ways = {self._entries(kit, use): kit for kit in self._lists if kit.side == side}
+        by_row = [self.entries(kit, use) for kit in self._kit_by_row]
+        ways = {self.entries(kit, use): kit for kit in self._lists if kit.side == side}
         return [
             Listing(kit, way, np.array([own == way for own in by_row]) if len(ways) > 1 else None)
             for way, kit in ways.items()

@@ -109,7 +109,7 @@ def burn_body_fuel(who: Group, kit: Kit) -> None:
 def hurry(who: Group, kit: Kit) -> None:
     """Forge Ahead and Get Ahead, which share one bonus action."""
     fight, terms = who.fight, who.fight.lineup.terms
-    forge = [each for each in fight.lineup.maneuvers[kit] if each.use == "forge_ahead" and terms.gives_momentum]
+    forge = fight.lineup.playbook.entries(kit, "forge_ahead")
     may_get_ahead = terms.segments and (
         terms.segments.get_ahead == "everyone" or (terms.segments.get_ahead == "casters" and kit.casts)
     )
