@@ -12,6 +12,7 @@ from simkit.errors import InputError, quoted
 _CHAT_COMMAND = re.compile(r"^/(roll|r)\s*")
 _INLINE_ROLL = re.compile(r"^\[\[(.*)\]\]$", re.DOTALL)
 _STAT_BLOCK_AVERAGE = re.compile(r"^[0-9]+\s*\(([^()]*d[^()]*)\)$")
+_PLAIN = re.compile(r"([0-9]+)d([0-9]+)([+-][0-9]+)?")
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +44,12 @@ class Dice:
     @cached_property
     def count(self) -> int:
         return sum(pool.count for pool in pools_in(self.term))
+
+    @cached_property
+    def plain(self) -> tuple[int, int, int] | None:
+        """The count, the sides and the modifier, if it is written just as `2d6+1` or `2d6` is."""
+        found = _PLAIN.fullmatch(self.text)
+        return (int(found[1]), int(found[2]), int(found[3] or 0)) if found else None
 
     @property
     def written(self) -> str | int:

@@ -1,6 +1,5 @@
 """What critical hits and tactics need to know about dice."""
 
-import re
 from functools import lru_cache
 
 from simkit.dice import Dice
@@ -14,8 +13,8 @@ USUAL_CHANCE = 0.6
 @lru_cache(maxsize=4096)
 def dice_alone(dice: Dice) -> Dice:
     """Without the flat modifier: what a critical hit rolls again."""
-    plain = re.fullmatch(r"([0-9]+d[0-9]+)(?:[+-][0-9]+)?", dice.text)
-    return Dice(plain[1] if plain else f"the dice of {dice.text}", _rolled(dice.term))
+    text = "{}d{}".format(*dice.plain) if dice.plain else f"the dice of {dice.text}"
+    return Dice(text, _rolled(dice.term))
 
 
 def _rolled(term: Term) -> Term:

@@ -1,10 +1,9 @@
 """Dice for one creature in each of some trials, where it is a different creature from trial to trial."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -32,21 +31,6 @@ def own_states(seeds: Array, rows: Ints) -> Array:
 @lru_cache(maxsize=2**14)
 def _key(name: str) -> Array:
     return np.frombuffer(blake2b(name.encode(errors="replace"), digest_size=8).digest(), "<u8").reshape(())
-
-
-class _Plain(NamedTuple):
-    """Like dice that count from 0, and what is added to them."""
-
-    dice: int
-    sides: int
-    flat: int
-
-
-@lru_cache(maxsize=4096)
-def _plain(text: str) -> _Plain | None:
-    """Nearly all of a fight's dice are of this form, and they are rolled too often to walk an expression each time."""
-    found = re.fullmatch(r"([0-9]+)d([0-9]+)([+-][0-9]+)?", text)
-    return _Plain(int(found[1]), int(found[2]), int(found[1]) + int(found[3] or 0)) if found else None
 
 
 @dataclass(slots=True)
@@ -96,9 +80,11 @@ class Luck:
     def roll(self, name: str, dice: Dice, dtype: IntType) -> Ints:
         if not dice.count:
             return filled(self.size, dice.low, dtype)
-        if (plain := _plain(dice.text)) is not None:
-            total = filled(self.size, plain.flat, dtype)
-            for number in range(plain.dice):
-                total += self.below(f"{name} {number}", plain.sides).astype(dtype)
+        # Nearly all of a fight's dice are plain, and they are rolled too often to walk an expression each time.
+        if dice.plain:
+            count, sides, modifier = dice.plain
+            total = filled(self.size, count + modifier, dtype)
+            for number in range(count):
+                total += self.below(f"{name} {number}", sides).astype(dtype)
             return total
         return sample(dice, self, name, (0,))[0].astype(dtype, copy=False)
