@@ -24,6 +24,10 @@ STUDY_KEYS = ("title", "trials", "seed", "variants", "measures", "checks")
 DEFINED: dict[str, type["Model"]] = {}
 
 
+def notes_on_not_played(not_played: Mapping[str, list[str]]) -> list[str]:
+    return [f"Not played for {name}: {'; '.join(features)}." for name, features in not_played.items()]
+
+
 class Model(Params):
     """A scenario: frozen, validated keys, and the rules that play them. It holds no loop, seed or data frame."""
 

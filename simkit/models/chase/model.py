@@ -12,7 +12,7 @@ from simkit.engine.loop import Readings
 from simkit.engine.step import Step
 from simkit.errors import InputError, located
 from simkit.keys import AnyCase, OneOrMany, StepLimit, Whole
-from simkit.models.base import STUDY_KEYS, Model, Sheets
+from simkit.models.base import STUDY_KEYS, Model, Sheets, notes_on_not_played
 from simkit.models.chase import fastest
 from simkit.models.chase.outlook import Scene
 from simkit.models.chase.sheets import chase_sheets
@@ -284,7 +284,7 @@ class Chase(Model):
         return {"not_played": self._not_played()} if self._fights else {}
 
     def notes(self) -> list[str]:
-        notes = [f"Not played for {name}: {'; '.join(left_out)}." for name, left_out in self._not_played().items()]
+        notes = notes_on_not_played(self._not_played())
         notes += [
             f"{name} has a speed of 0 and never moves."
             for side in self._sides

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from simkit.models.base import notes_on_not_played
 from simkit.rules.maneuvers import INITIATIVE_USES
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ def about(combat: "Combat") -> list[str]:
         if not any(action.parts for action in kit.everything)
     }
     return [
-        *(f"Not played for {name}: {'; '.join(features)}." for name, features in combat.not_played().items()),
+        *notes_on_not_played(combat.not_played()),
         *[f"{', '.join(unarmed)}: no attacks, and so no part in the fight but as a target."] * bool(unarmed),
         *_on_idle_keys(combat),
     ]
