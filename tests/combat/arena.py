@@ -56,3 +56,8 @@ def blow(bonus, ac, dice, flat=0, die=d20):
 
 def fails(dc, bonus=0, die=d20):
     return float((die + bonus < dc).mean())
+
+
+SWORD = {"name": "sword", "to_hit": 5, "damage": "1d8+3"}
+# Its mean damage to a dummy.
+PLAIN, WITH_ADVANTAGE, WITH_DISADVANTAGE = (blow(5, 15, 4.5, 3, die) for die in (d20, ADVANTAGE, DISADVANTAGE))

@@ -1,13 +1,17 @@
 """Each general effect, against exact arithmetic."""
 
 import pytest
-from icepool import d, d20
+from icepool import d
 
 from tests.combat.arena import (
     ADVANTAGE,
     DISADVANTAGE,
     LAST,
+    PLAIN,
     PLENTY,
+    SWORD,
+    WITH_ADVANTAGE,
+    WITH_DISADVANTAGE,
     blow,
     dummy,
     expect,
@@ -19,9 +23,7 @@ from tests.combat.arena import (
 )
 from tests.support import run
 
-SWORD = {"name": "sword", "to_hit": 5, "damage": "1d8+3"}
 BOW = SWORD | {"name": "bow", "range": 80, "long_range": 320}
-PLAIN, WITH_ADVANTAGE, WITH_DISADVANTAGE = (blow(5, 15, 4.5, 3, die) for die in (d20, ADVANTAGE, DISADVANTAGE))
 BLAST = {"name": "blast", "damage": "2d6", "save": "dex", "dc": 13, "half": True}
 HALVED = float(((2 @ d(6)) // 2).mean())
 

@@ -14,7 +14,11 @@ from tests.combat.arena import (
     ADVANTAGE,
     DISADVANTAGE,
     LAST,
+    PLAIN,
     PLENTY,
+    SWORD,
+    WITH_ADVANTAGE,
+    WITH_DISADVANTAGE,
     blow,
     dummy,
     expect,
@@ -26,10 +30,8 @@ from tests.combat.arena import (
 )
 from tests.support import STANDARD_ERRORS, run
 
-SWORD = {"name": "sword", "to_hit": 5, "damage": "1d8+3"}
 BITE = SWORD | {"name": "bite"}
-HIT, PLAIN, LEAST = hits(5, 15), blow(5, 15, 4.5, 3), blow(5, 15, 1, 3)
-WITH_ADVANTAGE, WITH_DISADVANTAGE = blow(5, 15, 4.5, 3, ADVANTAGE), blow(5, 15, 4.5, 3, DISADVANTAGE)
+HIT, LEAST = hits(5, 15), blow(5, 15, 1, 3)
 # A point at the start of every turn, which is never lost.
 GIVEN = {"momentum": "simple", "scene": {"boost": 1, "running": True}}
 # The save DC is 8 + 2 + 3.
